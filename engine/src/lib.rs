@@ -1,0 +1,1 @@
+//! The deterministic world: plugins, values, commands, ticks and the journal.

@@ -1,0 +1,21 @@
+//! The safe side of the ABI: one trait for each kind of plugin, and the host's services.
+
+pub mod aircraft;
+pub mod display;
+mod export;
+pub mod ffi;
+pub mod host;
+pub mod import;
+mod lifecycle;
+mod source;
+pub mod state;
+
+pub use export::{Export, enter};
+pub use source::{Source, SourceFile};
+pub use state::State;
+
+/// Any error. The player reads its text, so name the file, the place and the cause.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// What a plugin's fallible functions return.
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,1 @@
+//! Aircraft from the few figures of a pilot's handbook.

@@ -1,0 +1,1 @@
+//! Aircraft as data: tables, expressions and DAVE-ML.

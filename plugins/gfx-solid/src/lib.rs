@@ -1,0 +1,1 @@
+//! The flat-shaded graphics driver.

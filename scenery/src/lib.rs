@@ -1,0 +1,1 @@
+//! Terrain, airfields and scenarios: generated, imported, queried.
