@@ -1,0 +1,48 @@
+//! XML to a tree.
+
+use roxmltree::{Document, NodeId, ParsingOptions};
+
+use crate::{Result, Text, limits};
+
+impl Text {
+    /// Reads XML. A DOCTYPE is accepted, and nothing that it names is fetched.
+    pub fn xml(&self) -> Result<Document<'_>> {
+        self.within(limits::XML_BYTES)?;
+        // A few entities can stand for gigabytes of text.
+        let prolog = self.as_str().split("]>").next().filter(|p| p.len() < self.as_str().len());
+        let entities = prolog.map_or(0, |p| p.find("<!ENTITY").map_or(0, |at| p.len() - at));
+        if entities.saturating_mul(self.as_str().matches('&').count()) > limits::XML_BYTES {
+            return Err(self.error("its entities could expand past the limit of size"));
+        }
+        let options = ParsingOptions {
+            allow_dtd: true,
+            nodes_limit: limits::XML_NODES,
+            entity_resolver: None,
+        };
+        let document = Document::parse_with_options(self.as_str(), options).map_err(|error| {
+            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+            self.error_at(self.offset_of(&error), format_args!("bad XML: {cause}"))
+        })?;
+        let mut open: Vec<NodeId> = Vec::new();
+        for element in document.descendants().filter(|node| node.is_element()) {
+            let parent = element.parent().map(|parent| parent.id());
+            while open.pop_if(|id| Some(*id) != parent).is_some() {}
+            open.push(element.id());
+            if open.len() > limits::XML_DEPTH {
+                let cause = format_args!("elements nest deeper than {}", limits::XML_DEPTH);
+                return Err(self.error_at(element.range().start, cause));
+            }
+        }
+        Ok(document)
+    }
+
+    fn offset_of(&self, error: &roxmltree::Error) -> usize {
+        use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+        if matches!(error, UnclosedRootNode | UnexpectedEndOfStream) {
+            return self.as_str().trim_end().len();
+        }
+        let (row, column) = (error.pos().row as usize, error.pos().col as usize);
+        let start: usize = self.as_str().split_inclusive('\n').take(row - 1).map(str::len).sum();
+        start + self.as_str()[start..].chars().take(column - 1).map(char::len_utf8).sum::<usize>()
+    }
+}
