@@ -5,3 +5,4 @@
 
 pub mod atmosphere;
 pub mod earth;
+pub mod propulsion;
