@@ -1,1 +1,198 @@
 //! Terrain, airfields and scenarios: generated, imported, queried.
+//!
+//! The ground is one height for each corner of a [`grid`] that covers the globe, joined by flat
+//! triangles. The flight and the picture both read it from here, so neither waits for the other.
+
+mod airfield;
+mod buildings;
+pub mod grid;
+mod land;
+pub mod noise;
+mod stock;
+
+use std::collections::BTreeMap;
+
+pub use airfield::{Airfield, GLIDE_PATH_RAD, Patch, Runway};
+pub use buildings::{Building, BuildingKind, LOT_CELLS};
+use glam::DVec3;
+use grid::Spot;
+use hardpoint_flight::earth::surface_point_ecef_m;
+use land::Land;
+
+/// Of the default world.
+pub const DEFAULT_SEED: u64 = 8;
+/// No generated ground rises faster than this over its run.
+pub const STEEPEST_SLOPE: f64 = 6.0;
+/// Above the ground at its foot.
+pub const TALLEST_BUILDING_M: f64 = 70.0;
+
+/// The side of the boxes of space under which airfields are filed.
+const BOX_M: f64 = 32_000.0;
+
+/// What a wheel would roll on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    /// A runway, taxiway or apron.
+    Paved,
+    /// An airfield's grass, or a field.
+    Grass,
+    /// Forest, town or steep ground.
+    Rough,
+    /// The sea or a lake.
+    Water,
+}
+
+/// The ground at one place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    /// Above the ellipsoid.
+    pub elevation_m: f64,
+    /// A unit vector out of the ground.
+    pub normal_ecef: DVec3,
+    /// What it is made of.
+    pub surface: Surface,
+}
+
+/// The shape of the land at one corner of the grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Relief {
+    /// Of the ground or the water, above the ellipsoid.
+    pub elevation_m: f64,
+    /// Positive on land. Under water, minus the depth.
+    pub shore_m: f64,
+    /// From 0 on a plain to 1 in the mountains.
+    pub rugged: f64,
+    /// How far it is to an airfield's flat ground.
+    pub airfield_m: f64,
+}
+
+/// What covers the land. Each is there where it is positive, and runs from about -1 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cover {
+    /// Over the farms.
+    pub forest: f64,
+    /// Over wild grass.
+    pub farm: f64,
+    /// Over the others.
+    pub town: f64,
+}
+
+/// A whole world.
+pub struct Scenery {
+    seed: u64,
+    land: Land,
+    airfields: Vec<Airfield>,
+    airfields_by_box: BTreeMap<[i64; 3], Vec<usize>>,
+}
+
+impl Scenery {
+    /// The endless world of a seed. Its airfields are in the same places for every seed.
+    pub fn generated(seed: u64) -> Self {
+        Scenery::new(seed, stock::airfields())
+    }
+
+    fn new(seed: u64, airfields: Vec<Airfield>) -> Self {
+        let mut airfields_by_box = BTreeMap::<_, Vec<_>>::new();
+        for (index, airfield) in airfields.iter().enumerate() {
+            let (centre_m, reach_m) = (airfield.origin_ecef_m, airfield.reach_m() + 100.0);
+            let (low, high) = (box_of(centre_m - reach_m), box_of(centre_m + reach_m));
+            for x in low[0]..=high[0] {
+                for y in low[1]..=high[1] {
+                    for z in low[2]..=high[2] {
+                        airfields_by_box.entry([x, y, z]).or_default().push(index);
+                    }
+                }
+            }
+        }
+        Scenery { seed, land: Land::new(seed), airfields, airfields_by_box }
+    }
+
+    /// Equal for two sceneries that are the same world.
+    pub fn identity(&self) -> u64 {
+        self.seed
+    }
+
+    /// Where flights start unless told otherwise.
+    pub fn home(&self) -> &Airfield {
+        &self.airfields[0]
+    }
+
+    /// By its ident, in any letter case.
+    pub fn airfield(&self, ident: &str) -> Option<&Airfield> {
+        self.airfields.iter().find(|airfield| airfield.ident.eq_ignore_ascii_case(ident))
+    }
+
+    /// All of them, home first.
+    pub fn airfields(&self) -> &[Airfield] {
+        &self.airfields
+    }
+
+    /// The ground where the ellipsoid's outward unit normal is `up_ecef`.
+    pub fn ground(&self, up_ecef: DVec3) -> Ground {
+        let at_m = surface_point_ecef_m(up_ecef, 0.0);
+        let near = self.airfields_near(at_m);
+        if let Some(ground) = near.iter().find_map(|&i| self.airfields[i].ground(up_ecef, at_m)) {
+            return ground;
+        }
+        let corners = Spot::under(up_ecef).triangle().map(|(spot, weight)| {
+            let up = spot.up_ecef();
+            let at_m = surface_point_ecef_m(up, 0.0);
+            (at_m, self.relief_near(up, at_m, near), weight)
+        });
+        let blend = |part: fn(&Relief) -> f64| corners.iter().map(|(_, r, w)| part(r) * w).sum();
+        let relief = Relief {
+            elevation_m: blend(|relief| relief.elevation_m),
+            shore_m: blend(|relief| relief.shore_m),
+            ..corners[0].1
+        };
+        let [a, b, c] = corners.map(|(corner_m, relief, _)| {
+            (corner_m - at_m).reject_from_normalized(up_ecef) + up_ecef * relief.elevation_m
+        });
+        let normal_ecef = (b - a).cross(c - a).normalize();
+        let wild = || {
+            let cover = self.land.cover(at_m, &relief);
+            cover.forest.max(cover.town) > 0.0
+        };
+        let surface = if relief.shore_m < 0.0 {
+            Surface::Water
+        } else if normal_ecef.dot(up_ecef) < 0.98 || wild() {
+            Surface::Rough
+        } else {
+            Surface::Grass
+        };
+        Ground { elevation_m: relief.elevation_m, normal_ecef, surface }
+    }
+
+    /// The land at a corner of the grid, for drawing.
+    pub fn sample(&self, up_ecef: DVec3) -> (Relief, Cover) {
+        let at_m = surface_point_ecef_m(up_ecef, 0.0);
+        let relief = self.relief_near(up_ecef, at_m, self.airfields_near(at_m));
+        (relief, self.land.cover(at_m, &relief))
+    }
+
+    fn airfields_near(&self, at_m: DVec3) -> &[usize] {
+        self.airfields_by_box.get(&box_of(at_m)).map_or(&[], Vec::as_slice)
+    }
+
+    fn relief_near(&self, _up_ecef: DVec3, at_m: DVec3, near: &[usize]) -> Relief {
+        let mut relief = self.land.relief(at_m);
+        let within = near.iter().map(|&index| &self.airfields[index]).filter(|airfield| {
+            airfield.origin_ecef_m.distance_squared(at_m) < airfield.reach_m().powi(2)
+        });
+        // Levelling comes last, so that one airfield's approach never cuts into another's runway.
+        within.clone().for_each(|airfield| airfield.clear_approaches(at_m, &mut relief));
+        within.for_each(|airfield| airfield.level(at_m, &mut relief));
+        relief
+    }
+}
+
+fn box_of(at_m: DVec3) -> [i64; 3] {
+    // The offset makes truncation round down.
+    (at_m * (1.0 / BOX_M) + 1000.0).to_array().map(|place| place as i64)
+}
+
+/// From 0 at `from` to 1 at `to`, level at both.
+fn ease(from: f64, to: f64, value: f64) -> f64 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
