@@ -4,5 +4,10 @@
 #![warn(missing_docs)]
 
 pub mod atmosphere;
+pub mod body;
 pub mod earth;
+pub mod gear;
 pub mod propulsion;
+pub mod random;
+pub mod turbulence;
+pub mod weather;
