@@ -3,6 +3,7 @@
 
 #![warn(missing_docs)]
 
+pub mod actuator;
 pub mod atmosphere;
 pub mod body;
 pub mod earth;

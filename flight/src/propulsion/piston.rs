@@ -13,6 +13,10 @@ use crate::atmosphere::{SEA_LEVEL_DENSITY_KGM3, SEA_LEVEL_K};
 const NO_THRUST_RATIO: f64 = 1.47;
 /// The same for no torque, past which the air drives the propeller.
 const NO_TORQUE_RATIO: f64 = 1.93;
+/// The blades stall near rest, which holds thrust to this share of the parabola's peak.
+const STALLED_SHARE: f64 = 0.86;
+/// Blades meet the air on their backs when windmilling, and drag this much more than the parabola.
+const WINDMILL_DRAG: f64 = 1.9;
 /// Friction and pumping at rated rpm, as a share of rated torque (Gagg and Ferrar's figure).
 const FRICTION: f64 = 0.132;
 /// With the throttle closed, as a share of rated rpm.
@@ -129,9 +133,10 @@ impl Piston {
         let fired = f64::from(burning) * charge * (closed + throttle * (1.0 + FRICTION - closed));
         // Friction fades as the propeller stops, so that the rate is zero at rest.
         let shaft = fired - friction(spin) * (20.0 * spin).min(1.0);
+        let pull = bite(NO_THRUST_RATIO).min(STALLED_SHARE * air * spin * spin);
         const FUEL_KG_PER_J: f64 = 6.5e-8;
         PistonOutput {
-            thrust_n: self.static_thrust_n * bite(NO_THRUST_RATIO),
+            thrust_n: self.static_thrust_n * pull.min(WINDMILL_DRAG * pull),
             torque_nm: self.rated_torque_nm * load,
             rpm_per_s: self.spin_up_rpm_per_s * (shaft - load),
             fuel_flow_kgps: FUEL_KG_PER_J * self.spec.power_w * fired * spin,

@@ -3,11 +3,13 @@
 
 mod airframe;
 mod shape;
+mod sketch;
 mod variables;
 
 pub use airframe::*;
 use serde::{Deserialize, Serialize};
 pub use shape::*;
+pub use sketch::*;
 pub use variables::*;
 
 use crate::Vec3;
