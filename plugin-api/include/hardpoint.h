@@ -23,6 +23,12 @@ typedef struct hp_vec3 {
 // Shown to the player too.
 #define HP_LOG_WARNING 1
 
+// Heard the same in every view, as through a headset.
+#define SOUND_IN_HEADSET 0
+
+// Comes from the player's aircraft: from outside it fades with distance and shifts in pitch.
+#define SOUND_AT_AIRCRAFT 1
+
 // The outcome of a call. Call `fail` of the core service first, to say why one failed.
 typedef uint32_t hp_status;
 
@@ -384,6 +390,22 @@ typedef struct hp_host {
   const struct hp_slot *(*import)(const void *context, struct hp_bytes interface);
 } hp_host;
 
+// One step of a synthesised sound.
+typedef struct hp_note {
+  // The pitch at its start.
+  float from_hz;
+  // The pitch that it slides to.
+  float to_hz;
+  // How long it lasts.
+  float length_s;
+  // From 0, a rest, to 1.
+  float loudness;
+  // From 0, a tone, to 1, noise that lies mostly below the pitch.
+  float noise;
+  // From 0, steady, to 1, dying away over its length.
+  float decay;
+} hp_note;
+
 // What a library's one symbol, `hardpoint_plugin`, returns. Lifetime: the process's.
 typedef struct hp_plugin {
   // Bytes that the plugin filled in.
@@ -399,6 +421,27 @@ typedef struct hp_plugin {
   // How many.
   size_t export_count;
 } hp_plugin;
+
+// Plays sounds: `hardpoint.sound/1`. It is absent when there is no window. `context` is the host
+// table's, and `place` is one of the `SOUND_` constants.
+//
+// Thread: any. Lifetime: the host copies the array. Failure: nothing plays, because the sound is
+// empty, over a minute long or not finite, or too many are waiting.
+typedef struct hp_sound_service {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // Plays notes one after another.
+  hp_status (*play_notes)(const void *context,
+                          const struct hp_note *notes,
+                          size_t count,
+                          uint32_t place);
+  // Plays one channel of samples from -1 to 1.
+  hp_status (*play_samples)(const void *context,
+                            const float *samples,
+                            size_t count,
+                            float rate_hz,
+                            uint32_t place);
+} hp_sound_service;
 
 // The call did its job.
 #define HP_OK 0
@@ -502,6 +545,12 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Mass.centre_m: [f64; 3]\n" \
   "Mass.moments_kgm2: [f64; 3]\n" \
   "Mass.products_kgm2: [f64; 3]\n" \
+  "Note.from_hz: f32\n" \
+  "Note.to_hz: f32\n" \
+  "Note.length_s: f32\n" \
+  "Note.loudness: f32\n" \
+  "Note.noise: f32\n" \
+  "Note.decay: f32\n" \
   "Page.size: u32\n" \
   "Page.name: Bytes\n" \
   "Page.view: *View\n" \
@@ -514,6 +563,9 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Plugin.exports: *Export\n" \
   "Plugin.export_count: usize\n" \
   "Slot.table: *c_void\n" \
+  "SoundService.size: u32\n" \
+  "SoundService.play_notes: fn(*c_void, *Note, usize, u32) -> u32\n" \
+  "SoundService.play_samples: fn(*c_void, *f32, usize, f32, u32) -> u32\n" \
   "Stroke.from_px: [f32; 2]\n" \
   "Stroke.to_px: [f32; 2]\n" \
   "Stroke.width_px: f32\n" \

@@ -7,6 +7,7 @@
 pub mod aircraft;
 pub mod display;
 pub mod services;
+pub mod sound;
 
 use std::ffi::{c_char, c_void};
 

@@ -15,6 +15,7 @@ const ROOTS: &[&TypeLayout] = &[
     abi::Host::LAYOUT,
     abi::Plugin::LAYOUT,
     abi::services::CoreService::LAYOUT,
+    abi::sound::SoundService::LAYOUT,
     abi::aircraft::AircraftTable::LAYOUT,
     abi::display::DisplayTable::LAYOUT,
 ];

@@ -7,6 +7,7 @@ pub mod ffi;
 pub mod host;
 pub mod import;
 mod lifecycle;
+pub mod sound;
 mod source;
 pub mod state;
 

@@ -1,0 +1,107 @@
+//! All that the player hears, synthesised as it plays and mixed by kira.
+
+mod clips;
+mod hearing;
+#[allow(unsafe_code, reason = "the host's side of the sound ABI")]
+pub mod service;
+mod synth;
+mod voices;
+
+use std::convert::Infallible;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::JoinHandle;
+
+pub use clips::{Clip, TUNES, tune};
+use hardpoint_plugin_api::sdk::sound::Place;
+pub use hearing::Listener;
+use kira::backend::Backend;
+use kira::sound::{Sound, SoundData};
+use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
+
+use crate::settings::SoundSettings;
+
+enum Message {
+    Scene(hearing::Scene),
+    Play(Clip, Place),
+}
+
+/// The game's end of the mix. With no device behind it, all that it is sent is dropped.
+pub struct Speaker {
+    sender: SyncSender<Message>,
+    ears: hearing::Ears,
+    /// Its thread holds the device open until this is dropped.
+    _device: Option<(mpsc::Sender<Infallible>, JoinHandle<()>)>,
+}
+
+struct Source(synth::Synth);
+
+impl SoundData for Source {
+    type Error = Infallible;
+    type Handle = ();
+
+    fn into_sound(self) -> Result<(Box<dyn Sound>, ()), Infallible> {
+        Ok((Box::new(self.0), ()))
+    }
+}
+
+impl Speaker {
+    fn unplugged() -> (Speaker, Source) {
+        let (sender, messages) = mpsc::sync_channel(256);
+        let speaker = Speaker { sender, ears: hearing::Ears::default(), _device: None };
+        (speaker, Source(synth::Synth::new(messages)))
+    }
+
+    /// On the system's device, which is opened on another thread because that can take a second.
+    pub fn open() -> Speaker {
+        let (speaker, source) = Speaker::unplugged();
+        let (keep_open, closed) = mpsc::channel();
+        let thread = std::thread::spawn(move || {
+            let manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default());
+            if let Ok(mut manager) = manager
+                && manager.play(source).is_ok()
+            {
+                let Err(_) = closed.recv();
+            }
+        });
+        Speaker { _device: Some((keep_open, thread)), ..speaker }
+    }
+
+    /// On any kira back end.
+    pub fn on<B: Backend>(manager: &mut AudioManager<B>) -> Option<Speaker> {
+        let (speaker, source) = Speaker::unplugged();
+        manager.play(source).ok().map(|()| speaker)
+    }
+
+    pub fn play(&self, clip: Clip, place: Place) {
+        self.send(Message::Play(clip, place));
+    }
+
+    /// Makes the noise of one of the world's events, if it has one.
+    pub fn event(&self, kind: &str) {
+        if let Some((clip, place)) = clips::of_event(kind) {
+            self.play(clip, place);
+        }
+    }
+
+    /// Follows the flight; call it every frame. `value` gives NaN for a name that has none.
+    pub fn follow(
+        &mut self,
+        value: &mut dyn FnMut(&str) -> f64,
+        listener: Listener,
+        settings: &SoundSettings,
+    ) {
+        let (scene, gear_locked) = self.ears.listen(value, listener, settings);
+        self.send(Message::Scene(scene));
+        if gear_locked {
+            self.play(clips::gear_lock(), Place::Aircraft);
+        }
+        for (clip, place) in service::take_waiting() {
+            self.play(clip, place);
+        }
+    }
+
+    fn send(&self, message: Message) {
+        // A missing or stalled device must not hold up the frame.
+        self.sender.try_send(message).ok();
+    }
+}

@@ -1,0 +1,176 @@
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::f32::consts::TAU;
+
+use hardpoint::settings::{SoundLevel, SoundSettings};
+use hardpoint::sound::{Listener, Speaker, TUNES, tune};
+use hardpoint_plugin_api::sdk::sound::Place;
+use kira::backend::{Backend, Renderer};
+use kira::{AudioManager, AudioManagerSettings};
+
+const RATE_HZ: usize = 48_000;
+
+struct Microphone(Option<Renderer>);
+
+impl Backend for Microphone {
+    type Settings = ();
+    type Error = Infallible;
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Microphone(None), RATE_HZ as u32))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+struct Studio {
+    manager: AudioManager<Microphone>,
+    speaker: Speaker,
+    values: BTreeMap<&'static str, f64>,
+    listener: Listener,
+    settings: SoundSettings,
+}
+
+impl Studio {
+    fn new(values: &[(&'static str, f64)]) -> Self {
+        let mut manager = AudioManager::new(AudioManagerSettings::default()).unwrap();
+        let speaker = Speaker::on(&mut manager).unwrap();
+        let settings = SoundSettings { volume: 1.0, ..SoundSettings::default() };
+        let values = values.iter().copied().collect();
+        Studio { manager, speaker, values, listener: Listener::Cockpit, settings }
+    }
+
+    /// Half a second of both channels.
+    fn record(&mut self) -> Vec<f32> {
+        let mut value = |name: &str| self.values.get(name).copied().unwrap_or(f64::NAN);
+        self.speaker.follow(&mut value, self.listener, &self.settings);
+        let renderer = self.manager.backend_mut().0.as_mut().unwrap();
+        let mut samples = vec![0.0; RATE_HZ];
+        renderer.on_start_processing();
+        renderer.process(&mut samples, 2);
+        samples
+    }
+
+    /// The left channel, once it has settled.
+    fn hear(&mut self) -> Vec<f32> {
+        self.record();
+        self.record().into_iter().step_by(2).collect()
+    }
+}
+
+fn amplitude(samples: &[f32], hz: usize) -> f32 {
+    let waves = samples.iter().enumerate().map(|(i, sample)| {
+        let (sine, cosine) = (TAU * (i * hz % RATE_HZ) as f32 / RATE_HZ as f32).sin_cos();
+        glam::vec2(sine, cosine) * sample
+    });
+    waves.sum::<glam::Vec2>().length() * 2.0 / samples.len() as f32
+}
+
+fn pitch_hz(samples: &[f32], among: impl Iterator<Item = usize>) -> usize {
+    among.max_by_key(|hz| (amplitude(samples, *hz) * 1e6) as u32).unwrap()
+}
+
+fn loudness(samples: &[f32]) -> f32 {
+    (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32).sqrt()
+}
+
+const PISTON: [(&str, f64); 3] =
+    [("aircraft/engine", 1.0), ("engine/rpm", 2400.0), ("engine/power", 0.8)];
+
+#[test]
+fn the_pitch_of_each_kind_of_engine_follows_it() {
+    let mut studio = Studio::new(&PISTON);
+    for rpm in [900, 1800, 2700] {
+        studio.values.insert("engine/rpm", rpm as f64);
+        assert_eq!(pitch_hz(&studio.hear(), (10..200).step_by(2)), rpm / 30);
+    }
+    let mut jet = Studio::new(&[("aircraft/engine", 2.0)]);
+    let whines = [0.2, 0.6, 1.0].map(|power| {
+        jet.values.insert("engine/power", power);
+        pitch_hz(&jet.hear(), (800..2600).step_by(20))
+    });
+    assert!(whines[0] + 500 < whines[1] && whines[1] + 500 < whines[2], "{whines:?}");
+    let dry = loudness(&jet.hear());
+    jet.values.insert("engine/power", 2.0);
+    assert!(loudness(&jet.hear()) > 1.3 * dry);
+}
+
+#[test]
+fn from_outside_an_aircraft_fades_with_distance_and_drops_in_pitch_as_it_passes() {
+    let mut studio = Studio::new(&PISTON);
+    let mut from = |distance_m, closing_mps| {
+        studio.listener = Listener::Outside { distance_m, closing_mps, right: 0.0 };
+        studio.hear()
+    };
+    assert_eq!(pitch_hz(&from(50.0, 68.0), (40..120).step_by(2)), 100);
+    assert_eq!(pitch_hz(&from(50.0, -85.0), (40..120).step_by(2)), 64);
+    assert!(loudness(&from(1000.0, 0.0)) < 0.15 * loudness(&from(100.0, 0.0)));
+}
+
+#[test]
+fn the_three_levels_are_silence_effects_and_everything() {
+    let mut studio = Studio::new(&PISTON);
+    studio.values.insert("air/stall-warning", 0.5);
+    let heard = [SoundLevel::Off, SoundLevel::Effects, SoundLevel::All].map(|level| {
+        studio.settings.level = level;
+        let samples = studio.hear();
+        [1650, 80].map(|hz| amplitude(&samples, hz) > 0.01)
+    });
+    assert_eq!(heard, [[false, false], [true, false], [true, true]]);
+    studio.listener = Listener::Paused;
+    assert!(loudness(&studio.hear()) < 1e-4);
+}
+
+#[test]
+fn wind_tyres_and_gear_are_heard_only_while_they_move() {
+    let mut studio = Studio::new(&[("state/on-ground", 1.0), ("time/sim-s", 0.0)]);
+    assert!(loudness(&studio.hear()) < 1e-4);
+    for name in ["air/calibrated-speed-mps", "velocity/north-mps"] {
+        studio.values.insert(name, 30.0);
+        assert!(loudness(&studio.hear()) > 0.01, "{name}");
+        studio.values.remove(name);
+    }
+    studio.values.extend([("time/sim-s", 1.0), ("gear/extension", 0.5)]);
+    assert!(amplitude(&studio.hear(), 310) > 0.02);
+    studio.values.extend([("time/sim-s", 2.0), ("gear/extension", 1.0)]);
+    assert!(loudness(&studio.hear()) < 1e-4);
+}
+
+#[test]
+fn a_gliders_variometer_sings_higher_in_stronger_lift() {
+    let mut studio = Studio::new(&[]);
+    let pitches = [4.0, -1.0, -4.0].map(|sink_mps| {
+        studio.values.insert("velocity/down-mps", sink_mps);
+        pitch_hz(&studio.hear(), (300..1200).step_by(4))
+    });
+    assert!(pitches[0] < 500 && 600 < pitches[1] && pitches[1] + 200 < pitches[2], "{pitches:?}");
+}
+
+#[test]
+fn nothing_clips_with_everything_sounding_at_once() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut studio = Studio::new(&[("air/stall-warning", 1.0), ("air/load-g", 12.0)]);
+    let mut loudest = 0.0f32;
+    for _ in 0..12 {
+        studio.values.extend([
+            ("aircraft/engine", random.u8(..4).into()),
+            ("engine/power", random.f64() * 2.0),
+            ("engine/rpm", random.f64() * 9000.0),
+            ("air/calibrated-speed-mps", random.f64() * 900.0),
+        ]);
+        let (closing_mps, right) = (random.f64() * 1400.0 - 700.0, random.f64() * 2.0 - 1.0);
+        studio.listener = Listener::Outside { distance_m: 0.0, closing_mps, right };
+        for name in TUNES {
+            studio.speaker.play(tune(name).unwrap(), Place::Headset);
+            studio.speaker.event("crashed");
+        }
+        for sample in studio.record() {
+            assert!(sample.abs() < 0.91, "{sample}");
+            loudest = loudest.max(sample);
+        }
+    }
+    assert!(loudest > 0.8);
+}
