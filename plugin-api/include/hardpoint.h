@@ -17,6 +17,67 @@ typedef struct hp_vec3 {
 // Changes only if the entry point itself does; each interface carries its own version.
 #define HP_ABI_VERSION 1
 
+// One `float`. Add 1, 2 or 3 for a vector of two, three or four.
+#define HP_FORMAT_F32 0
+
+// Four bytes, each from 0 to 1.
+#define HP_FORMAT_UNORM8X4 4
+
+// Four signed bytes, each from -1 to 1.
+#define HP_FORMAT_SNORM8X4 5
+
+// A fragment replaces what was there.
+#define HP_BLEND_NONE 0
+
+// It is laid over it, with premultiplied alpha.
+#define HP_BLEND_OVER 1
+
+// The colour there is multiplied by the alpha there, and the alpha is replaced. If the ground keeps
+// its share of sky light in alpha, this draws shadows that do not darken where they overlap.
+#define HP_BLEND_SHADE 2
+
+// A fragment is dropped if its depth is less than that there: greater is nearer, and 0 is the sky.
+#define HP_PIPELINE_TEST_DEPTH 1
+
+// A fragment writes its depth.
+#define HP_PIPELINE_WRITE_DEPTH 2
+
+// Triangles that are seen clockwise are dropped.
+#define HP_PIPELINE_CULL_BACK 4
+
+// It draws to textures, and not to the viewport.
+#define HP_PIPELINE_TO_TEXTURE 8
+
+// The ground and the water, near to far. Only this layer's vertices are [`TerrainVertex`]es.
+#define HP_LAYER_TERRAIN 0
+
+// Pavement and markings, which lie on the terrain and on one another in order.
+#define HP_LAYER_PAINT 1
+
+// Aircraft and other objects.
+#define HP_LAYER_OBJECT 2
+
+// Buildings and trees.
+#define HP_LAYER_SCENERY 3
+
+// Clouds.
+#define HP_LAYER_CLOUD 4
+
+// Objects that are seen through: ghosts, and the discs of propellers.
+#define HP_LAYER_TRANSLUCENT 5
+
+// Lit by the sun and the sky.
+#define HP_MATERIAL_MATT 0
+
+// And shiny.
+#define HP_MATERIAL_GLOSS 1
+
+// A wall with windows.
+#define HP_MATERIAL_WINDOWS 2
+
+// It gives light.
+#define HP_MATERIAL_GLOW 3
+
 // For the log only.
 #define HP_LOG_INFO 0
 
@@ -353,6 +414,30 @@ typedef struct hp_display_table {
   hp_status (*draw)(void *instance, void *state, const struct hp_page *page);
 } hp_display_table;
 
+// Some triangles. A handle that the pipeline has no use for is 0.
+typedef struct hp_draw {
+  // How to draw.
+  uint64_t pipeline;
+  // A buffer.
+  uint64_t uniforms;
+  // A texture to sample.
+  uint64_t texture;
+  // A buffer.
+  uint64_t vertices;
+  // A buffer of `uint32_t`, or 0 to take the vertices in order.
+  uint64_t indices;
+  // A buffer.
+  uint64_t instances;
+  // The first index, or vertex.
+  uint32_t first;
+  // How many of those.
+  uint32_t count;
+  // In `instances`.
+  uint32_t first_instance;
+  // At least 1.
+  uint32_t instance_count;
+} hp_draw;
+
 // One thing that a library offers. Its strings end in a NUL and last as long as the process.
 typedef struct hp_export {
   // A name and a version, such as `hardpoint.aircraft/1`. The `hardpoint.` names are the host's.
@@ -370,6 +455,186 @@ typedef struct hp_export {
   // The interface's table, which begins with its size as a `uint32_t`.
   const void *table;
 } hp_export;
+
+// A shader and its state. It draws triangles, and may use `@group(0)`: `@binding(0)` is a uniform
+// buffer, 1 a `texture_2d<f32>` and 2 a linear, repeating sampler.
+typedef struct hp_pipeline_spec {
+  // Bytes that the plugin filled in.
+  uint32_t size;
+  // WGSL. Its colours go to the screen as they are, so they are sRGB; alpha is never shown.
+  struct hp_bytes shader;
+  // The name of the vertex function.
+  struct hp_bytes vertex_entry;
+  // The name of the fragment function.
+  struct hp_bytes fragment_entry;
+  // The `FORMAT_` of each field of a vertex, with no padding, from `@location(0)`.
+  const uint32_t *vertex_formats;
+  // How many: 8 at most.
+  size_t vertex_format_count;
+  // The same for an instance, from `@location(8)`.
+  const uint32_t *instance_formats;
+  // How many: 8 at most.
+  size_t instance_format_count;
+  // A `BLEND_`.
+  uint32_t blend;
+  // `PIPELINE_` flags.
+  uint32_t flags;
+} hp_pipeline_spec;
+
+// `hardpoint.gpu/1`. `context` is the host table's.
+//
+// Thread: the host's main one, within a call to a graphics driver. Lifetime: a handle lasts until it
+// is destroyed or its driver is retired, and is never used again. Failure: a handle is 0, a status
+// is `FAILED`, and `last_error` says why.
+typedef struct hp_gpu_service {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // An empty buffer, for vertices, indices or uniforms.
+  uint64_t (*create_buffer)(const void *context);
+  // Replaces what a buffer holds, for later passes, with a multiple of four bytes.
+  hp_status (*write_buffer)(uint64_t buffer, struct hp_bytes content);
+  // A texture of red, green, blue and alpha bytes, to sample or to draw to.
+  uint64_t (*create_texture)(const void *context, uint32_t width, uint32_t height);
+  // Replaces all of a texture, from its top row down.
+  hp_status (*write_texture)(uint64_t texture, struct hp_bytes content);
+  // Compiles a shader.
+  uint64_t (*create_pipeline)(const void *context, const struct hp_pipeline_spec *spec);
+  // Draws in order to a texture, which is cleared first, or with 0 to the viewport of the scene
+  // under way. Each pass starts with a depth of 0 everywhere.
+  hp_status (*submit_pass)(uint64_t target, const struct hp_draw *draws, size_t draw_count);
+  // Frees a handle of the driver's own. A stale one is ignored.
+  void (*destroy)(uint64_t handle);
+  // Why the last call that failed did. Lifetime: until the next call to this service.
+  struct hp_bytes (*last_error)(void);
+} hp_gpu_service;
+
+// The camera and the weather, laid out to be used as a WGSL uniform.
+typedef struct hp_outlook {
+  // The way that the picture's right lies.
+  float right[3];
+  // Of the viewport.
+  float width_px;
+  // The way that its bottom lies.
+  float down[3];
+  // Of the viewport.
+  float height_px;
+  // The camera's axis.
+  float forward[3];
+  // A direction at angle a from the axis lies this times tan(a) from the centre.
+  float focal_px;
+  // A unit vector toward the sun.
+  float sun[3];
+  // Of the eye, above sea level.
+  float altitude_m;
+  // The unit vector about which the stars turn.
+  float pole[3];
+  // Of the eye, above the ground.
+  float height_m;
+  // How far one sees at sea level.
+  float visibility_m;
+  // The share of the sky that is cloud.
+  float clouds;
+  // Simulated time, which starts again each hour.
+  float time_s;
+  // 0 where every fragment is dear, as with no GPU; otherwise 1.
+  float detail;
+} hp_outlook;
+
+// A line in the world, hidden by what is in front of it.
+typedef struct hp_line {
+  // One end.
+  float from_m[3];
+  // The other.
+  float to_m[3];
+  // Across the line.
+  float width_px;
+  // Red, green, blue and alpha.
+  uint8_t colour[4];
+} hp_line;
+
+// Where a mesh is, in a form to use as instance data.
+typedef struct hp_placement {
+  // Each dotted with a point of the mesh and 1 gives its north, east or down.
+  float rows[3][4];
+  // For shadows. A vertex's height over the ground is its `height_m`, plus this dotted with its
+  // place and 1.
+  float ground[4];
+  // Multiplies the mesh's colours, and gives them their alpha.
+  uint8_t tint[4];
+} hp_placement;
+
+// One mesh in one place.
+typedef struct hp_instance {
+  // A buffer of the GPU service, which the host owns.
+  uint64_t vertices;
+  // Likewise: triangles, anticlockwise from outside.
+  uint64_t indices;
+  // Three for each triangle.
+  uint32_t index_count;
+  // A `LAYER_`. Instances are sorted by it.
+  uint32_t layer;
+  // An object's creases and outline, in the mesh's axes.
+  const struct hp_line *edges;
+  // How many.
+  size_t edge_count;
+  // Where it is.
+  struct hp_placement placement;
+  // 1 if its shadow is worth drawing, or 0.
+  uint32_t shadow;
+} hp_instance;
+
+// A soft ball: a lamp, or a puff of smoke.
+typedef struct hp_sprite {
+  // Its centre.
+  float at_m[3];
+  // A lamp is seen however small this looks.
+  float radius_m;
+  // Red, green, blue and alpha.
+  uint8_t colour[4];
+} hp_sprite;
+
+// All that one viewport shows. The driver covers the whole of it.
+typedef struct hp_scene {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // 1 if it looks at the world, or 0 if it holds only a display, on a dark ground.
+  uint32_t outdoors;
+  // The camera and the weather.
+  const struct hp_outlook *outlook;
+  // Terrain and all that stands or flies.
+  const struct hp_instance *instances;
+  // How many.
+  size_t instance_count;
+  // Lights.
+  const struct hp_sprite *lamps;
+  // How many.
+  size_t lamp_count;
+  // Smoke, far to near.
+  const struct hp_sprite *puffs;
+  // How many.
+  size_t puff_count;
+  // Arrows, tracks and the like.
+  const struct hp_line *lines;
+  // How many.
+  size_t line_count;
+  // From displays, over the world.
+  const struct hp_fill *fills;
+  // How many.
+  size_t fill_count;
+  // From displays, over the fills.
+  const struct hp_stroke *strokes;
+  // How many.
+  size_t stroke_count;
+} hp_scene;
+
+// `hardpoint.graphics/1`.
+typedef struct hp_graphics_table {
+  // An instance has one state. The GPU service is ready by `create`: make pipelines there, so
+  // that a broken shader leaves the old driver drawing.
+  struct hp_base base;
+  // Draws one viewport of one frame. Thread: as for `base`.
+  hp_status (*draw)(void *instance, void *state, const struct hp_scene *scene);
+} hp_graphics_table;
 
 // Where an import's current table is. The host owns it, and patches it between ticks.
 typedef struct hp_slot {
@@ -443,6 +708,36 @@ typedef struct hp_sound_service {
                             uint32_t place);
 } hp_sound_service;
 
+// A corner of the terrain.
+typedef struct hp_terrain_vertex {
+  // In the mesh's axes.
+  float at_m[3];
+  // Smoothed, in the mesh's axes; and how far the land bulges here, or below 0 is hollow.
+  int8_t normal[4];
+  // Forest, farm and town, each there where it is positive; and how mountainous it is.
+  int8_t cover[4];
+  // Its elevation, or under water minus the depth.
+  float shore_m;
+  // Its place on the ground's grid, in cells of about 24 m. Patterns must repeat every 4,096.
+  float cell[2];
+} hp_terrain_vertex;
+
+// A corner of any other mesh. Faces share none.
+typedef struct hp_vertex {
+  // In the mesh's axes.
+  float at_m[3];
+  // In the mesh's axes; the last is 0.
+  int8_t normal[4];
+  // Red, green, blue and a `MATERIAL_`.
+  uint8_t colour[4];
+  // Each runs across the face, and is 0 along one edge of its outline.
+  uint8_t outline[4];
+  // Over the ground, for scenery; see [`Placement::ground`].
+  float height_m;
+  // On a wall, counts windows along and up.
+  float pattern[2];
+} hp_vertex;
+
 // The call did its job.
 #define HP_OK 0
 
@@ -455,6 +750,8 @@ typedef struct hp_sound_service {
 #define HP_CORE "hardpoint.core/1"
 #define HP_AIRCRAFT "hardpoint.aircraft/1"
 #define HP_DISPLAY "hardpoint.display/1"
+#define HP_GRAPHICS "hardpoint.graphics/1"
+#define HP_GPU "hardpoint.gpu/1"
 
 // The library's one symbol. Thread: the host's main one, once. Failure: return null.
 #ifdef __cplusplus
@@ -492,6 +789,16 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "CoreService.command: fn(*c_void, Bytes) -> u32\n" \
   "DisplayTable.base: Base\n" \
   "DisplayTable.draw: fn(*c_void, *c_void, *Page) -> u32\n" \
+  "Draw.pipeline: u64\n" \
+  "Draw.uniforms: u64\n" \
+  "Draw.texture: u64\n" \
+  "Draw.vertices: u64\n" \
+  "Draw.indices: u64\n" \
+  "Draw.instances: u64\n" \
+  "Draw.first: u32\n" \
+  "Draw.count: u32\n" \
+  "Draw.first_instance: u32\n" \
+  "Draw.instance_count: u32\n" \
   "Export.interface: *u8\n" \
   "Export.id: *u8\n" \
   "Export.summary: *u8\n" \
@@ -500,8 +807,6 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Export.table: *c_void\n" \
   "File.name: Bytes\n" \
   "File.content: Bytes\n" \
-  "Fill.corners_px: [[f32; 2]; 3]\n" \
-  "Fill.colours: [[u8; 4]; 3]\n" \
   "Flight.time_s: f64\n" \
   "Flight.airspeed_body_mps: [f64; 3]\n" \
   "Flight.rates_body_radps: [f64; 3]\n" \
@@ -524,10 +829,29 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Flight.fuel_kg: f64\n" \
   "Flight.carried_kg: f64\n" \
   "Flight.controls: Controls\n" \
+  "GpuService.size: u32\n" \
+  "GpuService.create_buffer: fn(*c_void) -> u64\n" \
+  "GpuService.write_buffer: fn(u64, Bytes) -> u32\n" \
+  "GpuService.create_texture: fn(*c_void, u32, u32) -> u64\n" \
+  "GpuService.write_texture: fn(u64, Bytes) -> u32\n" \
+  "GpuService.create_pipeline: fn(*c_void, *PipelineSpec) -> u64\n" \
+  "GpuService.submit_pass: fn(u64, *Draw, usize) -> u32\n" \
+  "GpuService.destroy: fn(u64) -> ()\n" \
+  "GpuService.last_error: fn() -> Bytes\n" \
+  "GraphicsTable.base: Base\n" \
+  "GraphicsTable.draw: fn(*c_void, *c_void, *Scene) -> u32\n" \
   "Host.size: u32\n" \
   "Host.abi_version: u32\n" \
   "Host.context: *c_void\n" \
   "Host.import: fn(*c_void, Bytes) -> *Slot\n" \
+  "Instance.vertices: u64\n" \
+  "Instance.indices: u64\n" \
+  "Instance.index_count: u32\n" \
+  "Instance.layer: u32\n" \
+  "Instance.edges: *Line\n" \
+  "Instance.edge_count: usize\n" \
+  "Instance.placement: Placement\n" \
+  "Instance.shadow: u32\n" \
   "Loads.force_body_n: [f64; 3]\n" \
   "Loads.moment_body_nm: [f64; 3]\n" \
   "Loads.mass: Mass\n" \
@@ -551,25 +875,74 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Note.loudness: f32\n" \
   "Note.noise: f32\n" \
   "Note.decay: f32\n" \
+  "Outlook.right: [f32; 3]\n" \
+  "Outlook.width_px: f32\n" \
+  "Outlook.down: [f32; 3]\n" \
+  "Outlook.height_px: f32\n" \
+  "Outlook.forward: [f32; 3]\n" \
+  "Outlook.focal_px: f32\n" \
+  "Outlook.sun: [f32; 3]\n" \
+  "Outlook.altitude_m: f32\n" \
+  "Outlook.pole: [f32; 3]\n" \
+  "Outlook.height_m: f32\n" \
+  "Outlook.visibility_m: f32\n" \
+  "Outlook.clouds: f32\n" \
+  "Outlook.time_s: f32\n" \
+  "Outlook.detail: f32\n" \
   "Page.size: u32\n" \
   "Page.name: Bytes\n" \
   "Page.view: *View\n" \
   "Page.context: *c_void\n" \
   "Page.draw: fn(*c_void, *Stroke, usize, *Fill, usize) -> ()\n" \
+  "PipelineSpec.size: u32\n" \
+  "PipelineSpec.shader: Bytes\n" \
+  "PipelineSpec.vertex_entry: Bytes\n" \
+  "PipelineSpec.fragment_entry: Bytes\n" \
+  "PipelineSpec.vertex_formats: *u32\n" \
+  "PipelineSpec.vertex_format_count: usize\n" \
+  "PipelineSpec.instance_formats: *u32\n" \
+  "PipelineSpec.instance_format_count: usize\n" \
+  "PipelineSpec.blend: u32\n" \
+  "PipelineSpec.flags: u32\n" \
+  "Placement.rows: [[f32; 4]; 3]\n" \
+  "Placement.ground: [f32; 4]\n" \
+  "Placement.tint: [u8; 4]\n" \
   "Plugin.size: u32\n" \
   "Plugin.abi_version: u32\n" \
   "Plugin.layout: *u8\n" \
   "Plugin.version: *u8\n" \
   "Plugin.exports: *Export\n" \
   "Plugin.export_count: usize\n" \
+  "Scene.size: u32\n" \
+  "Scene.outdoors: u32\n" \
+  "Scene.outlook: *Outlook\n" \
+  "Scene.instances: *Instance\n" \
+  "Scene.instance_count: usize\n" \
+  "Scene.lamps: *Sprite\n" \
+  "Scene.lamp_count: usize\n" \
+  "Scene.puffs: *Sprite\n" \
+  "Scene.puff_count: usize\n" \
+  "Scene.lines: *Line\n" \
+  "Scene.line_count: usize\n" \
+  "Scene.fills: *Fill\n" \
+  "Scene.fill_count: usize\n" \
+  "Scene.strokes: *Stroke\n" \
+  "Scene.stroke_count: usize\n" \
   "Slot.table: *c_void\n" \
   "SoundService.size: u32\n" \
   "SoundService.play_notes: fn(*c_void, *Note, usize, u32) -> u32\n" \
   "SoundService.play_samples: fn(*c_void, *f32, usize, f32, u32) -> u32\n" \
-  "Stroke.from_px: [f32; 2]\n" \
-  "Stroke.to_px: [f32; 2]\n" \
-  "Stroke.width_px: f32\n" \
-  "Stroke.colour: [u8; 4]\n" \
+  "TerrainVertex.at_m: [f32; 3]\n" \
+  "TerrainVertex.normal: [u8; 4]\n" \
+  "TerrainVertex.cover: [u8; 4]\n" \
+  "TerrainVertex.shore_m: f32\n" \
+  "TerrainVertex.cell: [f32; 2]\n" \
+  "Vertex.at_m: [f32; 3]\n" \
+  "Vertex.normal: [u8; 4]\n" \
+  "Vertex.colour: [u8; 4]\n" \
+  "Vertex.outline: [u8; 4]\n" \
+  "Vertex.height_m: f32\n" \
+  "Vertex.pattern: [f32; 2]\n" \
   "View.width_px: f64\n" \
   "View.height_px: f64\n" \
   "View.focal_px: f64\n" \

@@ -6,6 +6,8 @@
 
 pub mod aircraft;
 pub mod display;
+pub mod gpu;
+pub mod graphics;
 pub mod services;
 pub mod sound;
 

@@ -18,6 +18,10 @@ const ROOTS: &[&TypeLayout] = &[
     abi::sound::SoundService::LAYOUT,
     abi::aircraft::AircraftTable::LAYOUT,
     abi::display::DisplayTable::LAYOUT,
+    abi::gpu::GpuService::LAYOUT,
+    abi::graphics::GraphicsTable::LAYOUT,
+    abi::graphics::TerrainVertex::LAYOUT,
+    abi::graphics::Vertex::LAYOUT,
 ];
 
 type Structs = BTreeMap<&'static str, String>;

@@ -4,6 +4,8 @@ pub mod aircraft;
 pub mod display;
 mod export;
 pub mod ffi;
+pub mod gpu;
+pub mod graphics;
 pub mod host;
 pub mod import;
 mod lifecycle;
