@@ -655,6 +655,48 @@ typedef struct hp_host {
   const struct hp_slot *(*import)(const void *context, struct hp_bytes interface);
 } hp_host;
 
+// The ground at one place.
+typedef struct hp_terrain {
+  // Of the land or the water, above sea level. NaN in a flight that has no ground.
+  double elevation_m;
+  // 1 on the sea or a lake, or else 0.
+  double water;
+} hp_terrain;
+
+// One direction of a runway. Places are Earth-centred and Earth-fixed.
+typedef struct hp_runway {
+  // The airfield's ident, in UTF-8 padded with NULs.
+  uint8_t airfield[16];
+  // Such as `09L`, likewise.
+  uint8_t name[8];
+  // Where it begins.
+  hp_vec3 threshold_ecef_m;
+  // Where the glide path meets it.
+  hp_vec3 glide_path_ecef_m;
+  // The localizer, on the centre line past the far end.
+  hp_vec3 localizer_ecef_m;
+  // The slope of the glide path.
+  double glide_path_rad;
+  // From the threshold to the far end.
+  double length_m;
+  // From edge to edge.
+  double width_m;
+} hp_runway;
+
+// `hardpoint.land/1`. Thread: as for values; on any other, there is no ground and no runway.
+typedef struct hp_land_service {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // The ground at a place. It takes about a microsecond, so a map should remember its answers.
+  struct hp_terrain (*terrain)(double latitude_deg, double longitude_deg);
+  // Writes the runways nearest to a place, by airfield and nearest first, and says how many.
+  // Lifetime: `out` has room for `capacity`, and is lent until this returns.
+  size_t (*runways)(double latitude_deg,
+                    double longitude_deg,
+                    struct hp_runway *out,
+                    size_t capacity);
+} hp_land_service;
+
 // One step of a synthesised sound.
 typedef struct hp_note {
   // The pitch at its start.
@@ -852,6 +894,9 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Instance.edge_count: usize\n" \
   "Instance.placement: Placement\n" \
   "Instance.shadow: u32\n" \
+  "LandService.size: u32\n" \
+  "LandService.terrain: fn(f64, f64) -> Terrain\n" \
+  "LandService.runways: fn(f64, f64, *Runway, usize) -> usize\n" \
   "Loads.force_body_n: [f64; 3]\n" \
   "Loads.moment_body_nm: [f64; 3]\n" \
   "Loads.mass: Mass\n" \
@@ -913,6 +958,14 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Plugin.version: *u8\n" \
   "Plugin.exports: *Export\n" \
   "Plugin.export_count: usize\n" \
+  "Runway.airfield: [u8; 16]\n" \
+  "Runway.name: [u8; 8]\n" \
+  "Runway.threshold_ecef_m: [f64; 3]\n" \
+  "Runway.glide_path_ecef_m: [f64; 3]\n" \
+  "Runway.localizer_ecef_m: [f64; 3]\n" \
+  "Runway.glide_path_rad: f64\n" \
+  "Runway.length_m: f64\n" \
+  "Runway.width_m: f64\n" \
   "Scene.size: u32\n" \
   "Scene.outdoors: u32\n" \
   "Scene.outlook: *Outlook\n" \
@@ -932,6 +985,8 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "SoundService.size: u32\n" \
   "SoundService.play_notes: fn(*c_void, *Note, usize, u32) -> u32\n" \
   "SoundService.play_samples: fn(*c_void, *f32, usize, f32, u32) -> u32\n" \
+  "Terrain.elevation_m: f64\n" \
+  "Terrain.water: f64\n" \
   "TerrainVertex.at_m: [f32; 3]\n" \
   "TerrainVertex.normal: [u8; 4]\n" \
   "TerrainVertex.cover: [u8; 4]\n" \

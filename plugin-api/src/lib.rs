@@ -44,12 +44,12 @@ pub type Vec3 = glam::DVec3;
 
 /// All that most plugins need.
 pub mod prelude {
-    pub use glam::dvec3 as vec3;
+    pub use glam::{dvec2 as xy, dvec3 as vec3};
 
     pub use crate::abi::aircraft::{Controls, Flight, Loads, Mass};
     pub use crate::description::*;
     pub use crate::sdk::aircraft::{Aircraft, Check, Fleet, Now, Out};
-    pub use crate::sdk::display::{Canvas, Display, View};
+    pub use crate::sdk::display::{Align, Canvas, Colour, Display, Font, Point, View};
     pub use crate::sdk::host::{self, Value};
     pub use crate::sdk::{Error, Export, Result, Source, State};
     pub use crate::{Vec3, export_plugin, interface};

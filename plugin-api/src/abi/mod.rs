@@ -8,6 +8,7 @@ pub mod aircraft;
 pub mod display;
 pub mod gpu;
 pub mod graphics;
+pub mod land;
 pub mod services;
 pub mod sound;
 

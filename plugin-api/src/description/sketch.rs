@@ -101,7 +101,7 @@ impl<'a> Sketch<'a> {
         self.wing(inner, outer, chords.map(|chord| 0.25 * chord), 0.06);
         self.hinged(value, inner, axis, turn_deg);
         if let Some(Part { motion: Some(motion), .. }) = self.description.shape.parts.last_mut() {
-            motion.opposed = moving == Surface::Aileron;
+            motion.opposed = matches!(moving, Surface::Aileron | Surface::Rudder);
         }
         self.paint(colour)
     }

@@ -22,6 +22,7 @@ const ROOTS: &[&TypeLayout] = &[
     abi::graphics::GraphicsTable::LAYOUT,
     abi::graphics::TerrainVertex::LAYOUT,
     abi::graphics::Vertex::LAYOUT,
+    abi::land::LandService::LAYOUT,
 ];
 
 type Structs = BTreeMap<&'static str, String>;

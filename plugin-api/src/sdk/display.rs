@@ -1,14 +1,20 @@
 //! The display trait.
 
+mod canvas;
+mod font;
+
 use std::ffi::c_void;
 
 use super::ffi::guard;
 use super::lifecycle::{Lifecycle, base};
 use super::{Export, Result, Source, State};
+use crate::Vec3;
 use crate::abi::Status;
 use crate::abi::display::{DISPLAY, DisplayTable, Page};
 pub use crate::abi::display::{Fill, Stroke, View};
 use crate::description::DriverDescription;
+pub use canvas::{Align, Canvas, Colour, Point};
+pub use font::Font;
 
 /// A head-up display or an instrument. It reads [`Value`](super::host::Value)s and draws lines.
 pub trait Display: Sized + 'static {
@@ -28,13 +34,16 @@ pub trait Display: Sized + 'static {
     }
 }
 
-/// A flat picture, in pixels from the viewport's top left corner.
-#[derive(Clone, Debug, Default)]
-pub struct Canvas {
-    /// Drawn first, in order.
-    pub fills: Vec<Fill>,
-    /// Drawn over them.
-    pub strokes: Vec<Stroke>,
+impl View {
+    /// Where a direction in body axes appears in the viewport, unless it is behind the camera.
+    pub fn project(&self, toward_body: Vec3) -> Option<Point> {
+        let down_the_picture = self.forward_body.cross(self.right_body);
+        let depth = toward_body.dot(self.forward_body);
+        let across =
+            Point::new(toward_body.dot(self.right_body), toward_body.dot(down_the_picture));
+        let centre_px = 0.5 * Point::new(self.width_px, self.height_px);
+        (depth > 1e-3 * toward_body.length()).then(|| centre_px + across * (self.focal_px / depth))
+    }
 }
 
 impl Export {
@@ -73,7 +82,7 @@ unsafe extern "C" fn draw<D: Display>(
             let page = &*page;
             let name = page.name.as_text();
             (*instance.cast::<D>()).draw(&mut *state.cast(), &name, &*page.view, &mut canvas);
-            let Canvas { strokes, fills } = &canvas;
+            let Canvas { strokes, fills, .. } = &canvas;
             (page.draw)(page.context, strokes.as_ptr(), strokes.len(), fills.as_ptr(), fills.len());
         }
         Ok(())

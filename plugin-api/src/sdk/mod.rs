@@ -8,6 +8,7 @@ pub mod gpu;
 pub mod graphics;
 pub mod host;
 pub mod import;
+pub mod land;
 mod lifecycle;
 pub mod sound;
 mod source;
