@@ -113,28 +113,37 @@ quantities! {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point(pub [f64; 3]);
 
-struct PointReader;
-
-impl<'de> Visitor<'de> for PointReader {
-    type Value = Point;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("x, y and z with a unit, such as \"1.2, 0, -0.5 m\"")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Point, E> {
+impl Point {
+    /// The last number's unit serves for any that has none.
+    pub fn parse(text: &str) -> Result<Self, String> {
         let parts: Result<Vec<_>, _> = text.split(',').map(Quantity::parse).collect();
         let Ok(Ok(parts)) = parts.map(<[Quantity; 3]>::try_from) else {
-            return Err(E::invalid_value(de::Unexpected::Str(text), &self));
+            return Err(format!("expected {POINT}"));
         };
         let (last_unit, mut point) = (parts[2].unit.clone(), [0.0; 3]);
         for (metres, mut part) in point.iter_mut().zip(parts) {
             if part.unit.is_empty() {
                 part.unit.clone_from(&last_unit);
             }
-            *metres = part.si(Length::DIMENSION).map_err(E::custom)?;
+            *metres = part.si(Length::DIMENSION)?;
         }
         Ok(Point(point))
+    }
+}
+
+const POINT: &str = "x, y and z with a unit, such as \"1.2, 0, -0.5 m\"";
+
+struct PointReader;
+
+impl<'de> Visitor<'de> for PointReader {
+    type Value = Point;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(POINT)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Point, E> {
+        Point::parse(text).map_err(E::custom)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Point, A::Error> {

@@ -18,7 +18,10 @@ fn toml(bytes: impl AsRef<[u8]>) -> Result<Sample> {
     Text::new("a.toml", bytes.as_ref())?.toml()
 }
 
-fn rows(text: &str) -> Result<Vec<(usize, Option<f64>, Option<f64>)>> {
+/// The line, the time and the pitch.
+type Row = (usize, Option<f64>, Option<f64>);
+
+fn rows(text: &str) -> Result<Vec<Row>> {
     let text = Text::new("a.csv", text.as_bytes())?;
     let mut csv = text.csv(&["time_s"])?;
     let (time, pitch, mut rows) = (csv.required("time_s")?, csv.required("pitch")?, Vec::new());
