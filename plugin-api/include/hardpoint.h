@@ -17,6 +17,10 @@ typedef struct hp_vec3 {
 // Changes only if the entry point itself does; each interface carries its own version.
 #define HP_ABI_VERSION 1
 
+// The pages `map` and `radar` are seen from this far over the ground, with north up: a metre there
+// covers `focal_px` over this many pixels.
+#define HP_MAP_HEIGHT_M 100000.0
+
 // One `float`. Add 1, 2 or 3 for a vector of two, three or four.
 #define HP_FORMAT_F32 0
 
@@ -77,6 +81,9 @@ typedef struct hp_vec3 {
 
 // It gives light.
 #define HP_MATERIAL_GLOW 3
+
+// Light passes through it.
+#define HP_MATERIAL_CLOUD 4
 
 // For the log only.
 #define HP_LOG_INFO 0

@@ -2,8 +2,8 @@
 
 use glam::{DMat2, DVec2, DVec3, FloatExt, dvec2};
 use hardpoint_flight::earth::{Geodetic, Local};
-use serde::{Deserialize, Serialize};
 
+use crate::plan::{Plan, Strip};
 use crate::{Building, BuildingKind, Ground, Relief, Surface, ease};
 
 /// Of every runway's PAPI and ILS.
@@ -16,34 +16,6 @@ const CELL_DIAGONAL_M: f64 = 35.0;
 const VERGE_M: f64 = 260.0;
 const APPROACH_M: f64 = 9000.0;
 const CLEARING_M: f64 = 6000.0;
-
-/// An airfield as it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Plan {
-    pub ident: String,
-    pub name: String,
-    /// The best first.
-    pub strips: Vec<Strip>,
-}
-
-/// A runway in both its directions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Strip {
-    pub names: [String; 2],
-    /// Latitude and longitude in degrees, and elevation in metres.
-    pub ends: [[f64; 3]; 2],
-    pub width_m: f64,
-    pub paved: bool,
-    pub lit: bool,
-}
-
-impl Strip {
-    pub fn ends_ecef_m(&self) -> [DVec3; 2] {
-        self.ends.map(|[north, east, _]| Geodetic::from_degrees(north, east, 0.0).position_ecef_m())
-    }
-}
 
 /// A rectangle of an airfield. Places are metres north and east of the airfield's middle.
 #[derive(Clone, Copy, Debug, PartialEq)]

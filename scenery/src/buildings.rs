@@ -72,7 +72,7 @@ impl Scenery {
         if x.min(y) < 8 || x.max(y) >= CELLS / LOT_CELLS - 8 {
             return None;
         }
-        let variety = hash(self.seed + u64::from(face), x.into(), y.into());
+        let variety = hash(self.identity ^ u64::from(face), x.into(), y.into());
         let [chance, length, width, height, turn, east, north, _] = fractions(variety);
         let spot = Spot { face, cell: (dvec2(x.into(), y.into()) + 0.5) * f64::from(LOT_CELLS) };
         let (_, cover) = self.sample(spot.up_ecef());

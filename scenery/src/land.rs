@@ -8,6 +8,7 @@ use crate::{Cover, Relief, ease, stock};
 
 /// Within the first distance home is laid out by hand; past the second, by the seed alone.
 const HOME_M: [f64; 2] = [42_000.0, 70_000.0];
+const HIGHEST_M: f64 = 2700.0;
 const TREE_LINE_M: f64 = 1150.0;
 
 pub(crate) struct Land {
@@ -61,6 +62,10 @@ impl Land {
         if mountains > 0.0 {
             peaks_m = 2500.0 * mountains * self.ridged(at_m);
             height_m += peaks_m - 110.0 * mountains;
+        }
+        if height_m > 2000.0 {
+            // Summits crowd under a ceiling.
+            height_m = HIGHEST_M - (HIGHEST_M - 2000.0).powi(2) / (HIGHEST_M - 4000.0 + height_m);
         }
         Relief {
             elevation_m: height_m.max(0.0),

@@ -5,10 +5,14 @@
 
 mod airfield;
 mod buildings;
+mod folder;
 pub mod grid;
+pub mod import;
 mod land;
 pub mod noise;
+mod plan;
 mod stock;
+mod survey;
 
 use std::collections::BTreeMap;
 
@@ -18,6 +22,7 @@ use glam::DVec3;
 use grid::Spot;
 use hardpoint_flight::earth::surface_point_ecef_m;
 use land::Land;
+use survey::Survey;
 
 /// Of the default world.
 pub const DEFAULT_SEED: u64 = 8;
@@ -79,8 +84,9 @@ pub struct Cover {
 
 /// A whole world.
 pub struct Scenery {
-    seed: u64,
+    identity: u64,
     land: Land,
+    survey: Survey,
     airfields: Vec<Airfield>,
     airfields_by_box: BTreeMap<[i64; 3], Vec<usize>>,
 }
@@ -104,12 +110,18 @@ impl Scenery {
                 }
             }
         }
-        Scenery { seed, land: Land::new(seed), airfields, airfields_by_box }
+        Scenery {
+            identity: seed,
+            land: Land::new(seed),
+            survey: Survey::default(),
+            airfields,
+            airfields_by_box,
+        }
     }
 
     /// Equal for two sceneries that are the same world.
     pub fn identity(&self) -> u64 {
-        self.seed
+        self.identity
     }
 
     /// Where flights start unless told otherwise.
@@ -174,13 +186,16 @@ impl Scenery {
         self.airfields_by_box.get(&box_of(at_m)).map_or(&[], Vec::as_slice)
     }
 
-    fn relief_near(&self, _up_ecef: DVec3, at_m: DVec3, near: &[usize]) -> Relief {
-        let mut relief = self.land.relief(at_m);
+    fn relief_near(&self, up_ecef: DVec3, at_m: DVec3, near: &[usize]) -> Relief {
         let within = near.iter().map(|&index| &self.airfields[index]).filter(|airfield| {
             airfield.origin_ecef_m.distance_squared(at_m) < airfield.reach_m().powi(2)
         });
+        let mut relief = self.survey.relief(up_ecef, || {
+            let mut relief = self.land.relief(at_m);
+            within.clone().for_each(|airfield| airfield.clear_approaches(at_m, &mut relief));
+            relief
+        });
         // Levelling comes last, so that one airfield's approach never cuts into another's runway.
-        within.clone().for_each(|airfield| airfield.clear_approaches(at_m, &mut relief));
         within.for_each(|airfield| airfield.level(at_m, &mut relief));
         relief
     }

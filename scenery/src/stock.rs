@@ -3,9 +3,10 @@
 use glam::{DVec2, dvec2};
 use hardpoint_flight::earth::{Local, surface_point_ecef_m};
 
-use crate::airfield::{Airfield, Plan, Strip};
+use crate::airfield::Airfield;
 use crate::ease;
 use crate::grid::{HOME_EAST, HOME_NORTH, HOME_UP};
+use crate::plan::{Plan, Strip};
 
 /// 1 at the centre of an oval, falling to 0 at its rim.
 fn oval(place_km: DVec2, centre_km: [f64; 2], radii_km: [f64; 2]) -> f64 {
@@ -58,6 +59,7 @@ pub(crate) fn airfields() -> Vec<Airfield> {
                 names: [name(heading_deg), name(heading_deg + 180.0)],
                 ends: [end(-half_m), end(half_m)],
                 width_m: if length_m > 1500.0 { 45.0 } else { 30.0 },
+                measured: true,
                 paved: true,
                 lit: true,
             }

@@ -8,6 +8,10 @@ use crate::Vec3;
 /// The interface name of [`DisplayTable`].
 pub const DISPLAY: &str = "hardpoint.display/1";
 
+/// The pages `map` and `radar` are seen from this far over the ground, with north up: a metre there
+/// covers `focal_px` over this many pixels.
+pub const MAP_HEIGHT_M: f64 = 100000.0;
+
 /// A line. Pixels count from the viewport's top left corner; colours are sRGB with straight alpha.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -34,6 +34,8 @@ pub const MATERIAL_GLOSS: u8 = 1;
 pub const MATERIAL_WINDOWS: u8 = 2;
 /// It gives light.
 pub const MATERIAL_GLOW: u8 = 3;
+/// Light passes through it.
+pub const MATERIAL_CLOUD: u8 = 4;
 
 /// A corner of the terrain.
 #[repr(C)]

@@ -1,0 +1,92 @@
+
+// All that is not terrain. It is lit at its corners, which costs little with no GPU.
+
+const GLOSS = 1.0;
+const WINDOWS = 2.0;
+const GLOW = 3.0;
+const CLOUD = 4.0;
+// Brings what lies on the ground clear of it, where the terrain is drawn coarsely too.
+const ON_TOP = 1.03;
+
+struct Plain {
+    @builtin(position) clip: vec4f,
+    @location(0) colour: vec4f,
+}
+
+// Its colour, and what a shadow would leave of that.
+fn illuminate(vertex: Vertex, placement: Placement, at_m: vec3f, air: vec4f) -> vec4f {
+    let normal = normalize(place(placement, vec4f(vertex.normal.xyz, 0.0)));
+    let kind = material(vertex);
+    let facing = dot(normal, toward_light());
+    // Aircraft keep a little light at night, to be flown by.
+    var indirect = ambient(normal) + select(0.0, 0.05 + 0.03 * (1.0 - night()), kind == GLOSS);
+    var light = indirect + direct_light() * saturate(facing);
+    if kind == CLOUD {
+        light = sky_light() * (1.0 - 0.1 * normal.z) + direct_light() * (0.47 + 0.3 * facing - 0.08 * normal.z);
+    }
+    let paint = vertex.colour.rgb * placement.tint.rgb;
+    let highlight = pow(saturate(dot(normal, normalize(toward_light() - normalize(at_m)))), 24.0);
+    var colour = paint * sqrt(light) + direct_light() * select(0.0, 0.22 * highlight, kind == GLOSS);
+    colour = select(colour, paint, kind == GLOW);
+    return vec4f(mix(colour, air.rgb, air.a), shade(indirect, light, air.a));
+}
+
+@vertex
+fn painted(vertex: Vertex, placement: Placement) -> Plain {
+    let at_m = place(placement, vec4f(vertex.at_m, 1.0));
+    return Plain(project(at_m, ON_TOP), illuminate(vertex, placement, at_m, haze(at_m)));
+}
+
+@vertex
+fn ghostly(vertex: Vertex, placement: Placement) -> Plain {
+    let at_m = place(placement, vec4f(vertex.at_m, 1.0));
+    let colour = illuminate(vertex, placement, at_m, vec4f(0.0)).rgb;
+    return Plain(project(at_m, 1.0), vec4f(colour, 1.0) * placement.tint.a);
+}
+
+@fragment
+fn plain(in: Plain) -> @location(0) vec4f {
+    return in.colour;
+}
+
+@vertex
+fn flattened(vertex: Vertex, placement: Placement) -> @builtin(position) vec4f {
+    let at_m = place(placement, vec4f(vertex.at_m, 1.0));
+    let height_m = vertex.height_m + dot(placement.ground, vec4f(at_m, 1.0));
+    let up = select(vec3f(0.0, 0.0, -1.0), placement.ground.xyz, placement.ground.z != 0.0);
+    let rise = dot(scene.sun, up);
+    let away = (up * rise - scene.sun) / max(rise, 0.14);
+    return project(at_m - up * height_m + away * max(height_m, 0.0), ON_TOP);
+}
+
+@fragment
+fn shadow() -> @location(0) vec4f {
+    return vec4f(1.0);
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) colour: vec3f,
+    // The count of windows, and how plainly they show.
+    @location(1) windows: vec3f,
+}
+
+@vertex
+fn lit(vertex: Vertex, placement: Placement) -> Surface {
+    let at_m = place(placement, vec4f(vertex.at_m, 1.0));
+    let air = haze(at_m);
+    let windows = vec3f(vertex.pattern, select(0.0, 1.0 - air.a, material(vertex) == WINDOWS));
+    return Surface(project(at_m, 1.0), illuminate(vertex, placement, at_m, air).rgb, windows);
+}
+
+@fragment
+fn surface(in: Surface) -> @location(0) vec4f {
+    let at = in.windows.xy;
+    let pixel = fwidth(at) + 1e-5;
+    let across = saturate(0.5 + (0.24 - abs(fract(at) - 0.5)) / pixel);
+    let blur = saturate(2.0 * max(pixel.x, pixel.y) - 0.7);
+    let pane = mix(across.x * across.y, 0.2, blur) * in.windows.z;
+    let lamp = night() * mix(step(random(floor(at), 256).x, 0.45), 0.6, blur);
+    let glass = mix(in.colour * vec3f(0.3, 0.38, 0.48), vec3f(1.0, 0.82, 0.48), lamp);
+    return vec4f(mix(in.colour, glass, pane), 1.0);
+}
