@@ -78,14 +78,14 @@ fn compile(model: &Model, layout: Layout, overrides: &[Override], outputs: &[Out
 }
 
 #[inline(always)]
-fn run<const N: usize>(program: &Program, registers: &mut Registers<N>, nows: [&Now<()>; N]) {
+fn run<const N: usize>(program: &Program, registers: &mut Registers<N>, nows: &[Now<()>; N]) {
     let [sensed, states, inputs] = program.ports(registers);
     for (lane, now) in nows.iter().enumerate() {
         Sensed::load(now.flight, sensed, lane);
         states.iter_mut().zip(now.states).for_each(|(register, state)| register[lane] = *state);
         inputs.iter_mut().zip(now.inputs).for_each(|(register, input)| register[lane] = *input);
     }
-    program.run(registers, &nows.map(|now| now.flight));
+    program.run(registers, &std::array::from_fn(|lane| nows[lane].flight));
 }
 
 impl Aircraft for DataAircraft {
@@ -99,7 +99,7 @@ impl Aircraft for DataAircraft {
 
     fn loads(&self, now: &Now<()>, out: &mut Out) {
         ALONE.with_borrow_mut(|registers| {
-            run(&self.program, registers, [now]);
+            run(&self.program, registers, &[Now { ..*now }]);
             self.store(registers, 0, out);
         });
     }
@@ -109,7 +109,7 @@ impl Aircraft for DataAircraft {
         for first in (0..abreast).step_by(LANES) {
             ABREAST.with_borrow_mut(|registers| {
                 let nows: [_; LANES] = std::array::from_fn(|lane| fleet.now(first + lane));
-                run(&self.program, registers, nows.each_ref());
+                run(&self.program, registers, &nows);
                 for lane in 0..LANES {
                     self.store(registers, lane, &mut fleet.aircraft(first + lane).1);
                 }
@@ -127,7 +127,7 @@ impl Aircraft for DataAircraft {
             self.model.graph.compile(self.layout(), &self.overrides, &shown.collect::<Vec<_>>())
         });
         ALONE.with_borrow_mut(|registers| {
-            run(program, registers, [now]);
+            run(program, registers, &[Now { ..*now }]);
             out.iter_mut().zip(program.outputs(registers, 0)).for_each(|(out, x)| *out = x);
         });
     }

@@ -1,9 +1,10 @@
 //! What every data format compiles to: named variables, each an expression of the others.
 //!
-//! A [`Graph`] is simplified (`simplify`), put in order (`schedule`) and run (`program`).
+//! A [`Graph`] is simplified (`simplify`), made into steps (`schedule`, `order`) and run (`program`).
 
 mod axis;
 mod expr;
+mod order;
 mod program;
 mod scattered;
 mod schedule;

@@ -3,7 +3,8 @@
 //! Every lane goes through the same operations in the same order, so an aircraft gets the same bits
 //! alone and in a fleet.
 
-use std::ops::Range;
+use std::array::from_fn;
+use std::cell::Cell;
 use std::sync::Arc;
 
 use hardpoint_plugin_api::prelude::Flight;
@@ -34,6 +35,10 @@ impl Layout {
     }
 }
 
+/// There are always this many registers, so that a 16-bit index needs no check of its bounds. Those
+/// that are never touched take no memory.
+const NEAR: usize = 1 << 16;
+
 type Call = fn(f64, f64) -> f64;
 
 /// The register of the first result, which the others follow, and each step's operands.
@@ -53,9 +58,10 @@ pub struct Program {
     pub(super) serial: u64,
     pub(super) layout: Layout,
     pub(super) read: Vec<Port>,
-    /// Each register before a run: constants, and zeros. The length is a power of two.
-    pub(super) initial: Vec<f64>,
-    pub(super) constants: Range<usize>,
+    /// Their registers follow the ports'.
+    pub(super) constants: Vec<f64>,
+    /// Of registers.
+    pub(super) count: usize,
     pub(super) runs: Vec<Run>,
     pub(super) outputs: Vec<u32>,
 }
@@ -92,18 +98,27 @@ impl Program {
         registers: &'a mut Registers<LANES>,
     ) -> [&'a mut [[f64; LANES]]; 3] {
         if registers.serial != self.serial {
-            registers.serial = self.serial;
-            registers.values.clear();
-            registers.values.extend(self.initial.iter().map(|&number| [number; LANES]));
+            self.load_constants(registers);
         }
         let (sensed, rest) = registers.values.split_at_mut(self.layout.sensed);
         let (states, rest) = rest.split_at_mut(self.layout.states);
         [sensed, states, &mut rest[..self.layout.inputs]]
     }
 
+    #[cold]
+    fn load_constants<const LANES: usize>(&self, registers: &mut Registers<LANES>) {
+        if registers.values.len() < self.count.max(NEAR) {
+            registers.values = vec![[0.0; LANES]; self.count.max(NEAR)];
+        }
+        let places = registers.values[self.layout.ports()..].iter_mut();
+        places.zip(&self.constants).for_each(|(register, &number)| *register = [number; LANES]);
+        registers.serial = self.serial;
+    }
+
     /// Drops an output if it is the same at every run, and says whether it was.
     pub fn remove_if_constant(&mut self, output: usize) -> bool {
-        let is_constant = self.constants.contains(&(self.outputs[output] as usize));
+        let is_constant = (self.outputs[output] as usize).wrapping_sub(self.layout.ports())
+            < self.constants.len();
         if is_constant {
             self.outputs.remove(output);
         }
@@ -134,25 +149,39 @@ impl Program {
         registers: &mut Registers<LANES>,
         flights: &[&Flight; LANES],
     ) {
-        let Some(mask) = registers.values.len().checked_sub(1) else { return };
-        let values = &mut registers.values[..=mask];
+        match self.count <= NEAR {
+            true => self.run_in::<LANES, true>(&mut registers.values[..NEAR], flights),
+            false => self.run_in::<LANES, false>(&mut registers.values, flights),
+        }
+    }
+
+    #[inline(always)]
+    fn run_in<const LANES: usize, const IS_NEAR: bool>(
+        &self,
+        values: &mut [[f64; LANES]],
+        flights: &[&Flight; LANES],
+    ) {
         for run in &self.runs {
+            let file = File::<LANES, IS_NEAR>(Cell::from_mut(values).as_slice_of_cells());
             match run {
-                Run::MulAdd(to, steps) => each(values, *to, steps, |[a, b, c]| a * b + c),
-                Run::Clamp(to, steps) => each(values, *to, steps, |[a, b, c]| clamp(a, b, c)),
-                Run::Divide(to, steps) => each(values, *to, steps, |[a, b]| a / b),
+                Run::MulAdd(to, steps) => file.each(*to, steps, |[a, b, c]| a * b + c),
+                Run::Clamp(to, steps) => file.each(*to, steps, |[a, b, c]| clamp(a, b, c)),
+                Run::Divide(to, steps) => file.each(*to, steps, |[a, b]| a / b),
                 Run::Select(to, steps) => {
-                    each(values, *to, steps, |[a, b, c, d]| if a < b { c } else { d });
+                    file.each(*to, steps, |[a, b, c, d]| if a < b { c } else { d })
                 }
                 Run::Call(to, steps) => {
                     for ((function, from), to) in steps.iter().zip(*to..) {
-                        each(values, to, &[*from], |[a, b]| function(a, b));
+                        file.each(to, &[*from], |[a, b]| function(a, b));
                     }
                 }
                 Run::Locate(to, steps) => {
-                    for ((search, from), to) in steps.iter().zip((*to as usize..).step_by(2)) {
-                        let found = search.locate(values[*from as usize & mask]);
-                        values[to..to + 2].copy_from_slice(&found);
+                    for ((search, from), to) in
+                        steps.iter().zip(file.0[*to as usize..].chunks_exact(2))
+                    {
+                        let [indices, fractions] = search.locate(file.get(*from));
+                        to[0].set(indices);
+                        to[1].set(fractions);
                     }
                 }
                 Run::Lookup(to, steps) => {
@@ -165,11 +194,9 @@ impl Program {
                 Run::Component(to, steps) => {
                     for ((component, from), to) in steps.iter().zip((*to as usize..).step_by(5)) {
                         for (lane, flight) in flights.iter().enumerate() {
-                            let mut arguments = [0.0; 8];
-                            for (argument, &from) in arguments.iter_mut().zip(from) {
-                                *argument = values[from as usize & mask][lane];
-                            }
-                            let results = component.evaluate(flight, &arguments);
+                            let argument =
+                                |i| from.get(i).map_or(0.0, |&from| values[from as usize][lane]);
+                            let results = component.evaluate(flight, &from_fn(argument));
                             for (register, result) in values[to..to + 5].iter_mut().zip(results) {
                                 register[lane] = result;
                             }
@@ -181,19 +208,25 @@ impl Program {
     }
 }
 
-#[inline(always)]
-fn each<const LANES: usize, const OPERANDS: usize>(
-    values: &mut [[f64; LANES]],
-    to: u32,
-    steps: &[[u32; OPERANDS]],
-    operation: impl Fn([f64; OPERANDS]) -> f64,
-) {
-    // The mask changes no index; it shows the compiler that none is out of bounds.
-    let Some(mask) = values.len().checked_sub(1) else { return };
-    for (from, to) in steps.iter().zip(to as usize..) {
-        let operands: [&[f64; LANES]; OPERANDS] =
-            std::array::from_fn(|i| &values[from[i] as usize & mask]);
-        values[to & mask] =
-            std::array::from_fn(|lane| operation(std::array::from_fn(|i| operands[i][lane])));
+/// The registers during a run.
+struct File<'a, const LANES: usize, const IS_NEAR: bool>(&'a [Cell<[f64; LANES]>]);
+
+impl<const LANES: usize, const IS_NEAR: bool> File<'_, LANES, IS_NEAR> {
+    #[inline(always)]
+    fn get(&self, register: u32) -> [f64; LANES] {
+        self.0[if IS_NEAR { usize::from(register as u16) } else { register as usize }].get()
+    }
+
+    #[inline(always)]
+    fn each<const OPERANDS: usize>(
+        &self,
+        to: u32,
+        steps: &[[u32; OPERANDS]],
+        operation: impl Fn([f64; OPERANDS]) -> f64,
+    ) {
+        for (from, to) in steps.iter().zip(&self.0[to as usize..][..steps.len()]) {
+            let operands: [[f64; LANES]; OPERANDS] = from_fn(|i| self.get(from[i]));
+            to.set(from_fn(|lane| operation(from_fn(|i| operands[i][lane]))));
+        }
     }
 }

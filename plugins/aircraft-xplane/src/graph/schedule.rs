@@ -1,34 +1,17 @@
-//! Orders the nodes that are needed into long runs of one operation, and gives each a register.
-//!
-//! A run is a tight loop with no dispatch, and neighbours in it seldom wait for each other.
+//! Turns the nodes that are needed into a program's steps, and gives each a register.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Port;
 use super::axis::Search;
+use super::order::{Step, order};
 use super::program::{Layout, Program, Run};
 use super::simplify::{Id, Node, Op};
 use super::table::{Grid, Lookup, strides};
 
 /// Larger tables are not copied to interleave them: many look-ups may share one.
 const MAX_INTERLEAVED: usize = 4096;
-const KINDS: usize = 8;
-
-/// Which run an operation joins. Arithmetic is first.
-fn kind(op: &Op) -> Option<usize> {
-    Some(match op {
-        Op::MulAdd => 0,
-        Op::Clamp => 1,
-        Op::Divide => 2,
-        Op::Select => 3,
-        Op::Call(_) => 4,
-        Op::Locate(_) => 5,
-        Op::Component(_) => 6,
-        Op::Lookup(_) => 7,
-        Op::Number(_) | Op::Port(_) | Op::Part(_) => return None,
-    })
-}
 
 struct Scheduler<'a> {
     nodes: &'a [Node],
@@ -38,7 +21,9 @@ struct Scheduler<'a> {
     grids: HashMap<Id, Vec<&'a Grid>>,
     /// The first register of each owner.
     registers: Vec<u32>,
-    initial: Vec<f64>,
+    constants: Vec<f64>,
+    /// Of the registers given out so far.
+    count: usize,
     runs: Vec<Run>,
     read: Vec<Port>,
 }
@@ -56,19 +41,18 @@ pub(super) fn schedule(nodes: &[Node], layout: Layout, outputs: &[Id]) -> Progra
         owners: (0..nodes.len()).map(|id| (id, 0)).collect(),
         grids: HashMap::new(),
         registers: vec![0; nodes.len()],
-        initial: vec![0.0; layout.ports()],
+        constants: Vec::new(),
+        count: layout.ports(),
         runs: Vec::new(),
         read: Vec::new(),
     };
     let steps = all.find_steps((0..nodes.len()).filter(|&id| needed[id]), layout);
-    let constants = layout.ports()..all.initial.len();
     all.order(&steps).into_iter().for_each(|id| all.emit(id));
     let outputs = outputs.iter().map(|&id| all.register(id)).collect();
-    let Scheduler { mut initial, runs, read, .. } = all;
-    initial.resize(initial.len().next_power_of_two(), 0.0);
+    let Scheduler { constants, count, runs, read, .. } = all;
     static SERIALS: AtomicU64 = AtomicU64::new(1);
     let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
-    Program { serial, layout, read, initial, constants, runs, outputs }
+    Program { serial, layout, read, constants, count, runs, outputs }
 }
 
 impl Scheduler<'_> {
@@ -83,8 +67,9 @@ impl Scheduler<'_> {
                     self.read.push(*port);
                 }
                 Op::Number(number) => {
-                    self.registers[id] = self.initial.len() as u32;
-                    self.initial.push(*number);
+                    self.registers[id] = self.count as u32;
+                    self.constants.push(*number);
+                    self.count += 1;
                 }
                 Op::Part(index) => self.owners[id] = (arguments[0], *index as u32),
                 Op::Lookup(table) => {
@@ -104,37 +89,19 @@ impl Scheduler<'_> {
         steps
     }
 
-    /// Does all the arithmetic that is ready, and otherwise the kind with most that is ready.
-    fn order(&self, steps: &[Id]) -> Vec<Id> {
-        let kind_of = |id: Id| kind(&self.nodes[id].op);
-        let mut readers = vec![Vec::new(); self.nodes.len()];
-        let mut waiting = vec![0; self.nodes.len()];
-        let mut ready: [VecDeque<Id>; KINDS] = Default::default();
-        for &id in steps {
-            let owners = self.nodes[id].arguments.iter().map(|&argument| self.owners[argument].0);
-            for owner in owners.filter(|&owner| kind_of(owner).is_some()) {
-                readers[owner].push(id);
-                waiting[id] += 1;
+    fn order(&self, ids: &[Id]) -> Vec<Id> {
+        let step = |&id: &Id| {
+            let Node { op, arguments, .. } = &self.nodes[id];
+            let owners = arguments.iter().map(|&argument| self.owners[argument].0);
+            Step {
+                cost: op.cost(),
+                reads: owners.filter_map(|owner| ids.binary_search(&owner).ok()).collect(),
             }
-            if let (0, Some(kind)) = (waiting[id], kind_of(id)) {
-                ready[kind].push_back(id);
-            }
-        }
-        let mut order = Vec::with_capacity(steps.len());
-        while order.len() < steps.len() {
-            let fullest = (0..KINDS).rev().max_by_key(|&kind| ready[kind].len()).unwrap_or(0);
-            let chosen = if ready[0].is_empty() { fullest } else { 0 };
-            while let Some(id) = ready[chosen].pop_front() {
-                order.push(id);
-                for &reader in &readers[id] {
-                    waiting[reader] -= 1;
-                    if let (0, Some(kind)) = (waiting[reader], kind_of(reader)) {
-                        ready[kind].push_back(reader);
-                    }
-                }
-            }
-        }
-        order
+        };
+        order(&ids.iter().map(step).collect::<Vec<_>>())
+            .into_iter()
+            .map(|index| ids[index])
+            .collect()
     }
 
     fn register(&self, id: Id) -> u32 {
@@ -145,7 +112,7 @@ impl Scheduler<'_> {
     fn emit(&mut self, id: Id) {
         let Node { op, arguments, .. } = &self.nodes[id];
         let from: Vec<u32> = arguments.iter().map(|&argument| self.register(argument)).collect();
-        let (to, mut width) = (self.initial.len() as u32, 1);
+        let (to, mut width) = (self.count as u32, 1);
         macro_rules! append {
             ($run:ident, $step:expr) => {
                 match (self.runs.last_mut(), $step) {
@@ -177,6 +144,6 @@ impl Scheduler<'_> {
             Op::Number(_) | Op::Port(_) | Op::Part(_) => unreachable!("these take no step"),
         }
         self.registers[id] = to;
-        self.initial.resize(to as usize + width, 0.0);
+        self.count += width;
     }
 }

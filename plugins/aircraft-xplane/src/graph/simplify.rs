@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::order::Cost;
 use super::program::clamp;
 use super::table::Table;
 use super::{Axis, Component, Expr, Function, Override, Port, Sorted};
@@ -33,8 +34,8 @@ pub(super) enum Op {
 pub(super) struct Node {
     pub op: Op,
     pub arguments: Vec<Id>,
-    /// The longest chain of operations that leads to it.
-    depth: usize,
+    /// The latency of the longest chain of operations that leads to it.
+    depth: u64,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -45,6 +46,22 @@ enum Identity {
 }
 
 impl Op {
+    pub fn cost(&self) -> Cost {
+        let (kind, busy, latency) = match self {
+            Op::Number(_) => (0, 0, 0),
+            Op::Port(_) | Op::Part(_) => (0, 0, 1),
+            Op::MulAdd => (0, 3, 15),
+            Op::Clamp => (1, 3, 11),
+            Op::Divide => (2, 4, 22),
+            Op::Select => (3, 4, 22),
+            Op::Call(_) => (4, 12, 50),
+            Op::Locate(_) => (5, 10, 32),
+            Op::Lookup(_) => (6, 25, 40),
+            Op::Component(_) => (7, 45, 70),
+        };
+        Cost { kind, busy, latency }
+    }
+
     fn identity(&self) -> Identity {
         let detail = match self {
             Op::Port(port) => return Identity::Port(*port),
@@ -178,7 +195,7 @@ impl Simplifier {
             _ => {}
         }
         let deepest = arguments.iter().map(|&id| self.nodes[id].depth).max();
-        let depth = deepest.unwrap_or(0) + usize::from(!matches!(op, Op::Number(_)));
+        let depth = deepest.unwrap_or(0) + op.cost().latency;
         *self.known.entry((op.identity(), arguments.to_vec())).or_insert_with(|| {
             self.nodes.push(Node { op, arguments: arguments.to_vec(), depth });
             self.nodes.len() - 1

@@ -113,6 +113,10 @@ impl<'a> Parser<'a> {
             match (sign, factor.expr) {
                 ("*", expr) => above.push(expr),
                 (_, Expr::Number(0.0)) => return self.fail("this divides by zero"),
+                // Dividing by a plain number stays exact, for a `floor` that may follow.
+                (_, Expr::Number(divisor)) if factor.form != Form::Bare => {
+                    above.push((1.0 / divisor).into())
+                }
                 (_, expr) => below.push(expr),
             }
         }
