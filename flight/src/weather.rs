@@ -96,6 +96,7 @@ impl Weather {
         flight.gravity_body_mps2 = frame.to_body(frame.gravity_ecef_mps2);
         flight.north_body = frame.to_body(frame.local.north_ecef);
         flight.down_body = frame.to_body(frame.local.down_ecef);
+        flight.down_ecef = frame.local.down_ecef;
         flight.altitude_m = altitude_m;
     }
 

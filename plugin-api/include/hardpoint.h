@@ -206,6 +206,8 @@ typedef struct hp_flight {
   hp_vec3 north_body;
   // The unit vector straight down.
   hp_vec3 down_body;
+  // The same in Earth-centred axes, which gives the latitude and the longitude.
+  hp_vec3 down_ecef;
   // The length of `airspeed_body_mps`.
   double true_speed_mps;
   // Angle of attack, -pi to pi; 0 at rest.
@@ -863,6 +865,7 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Flight.gravity_body_mps2: [f64; 3]\n" \
   "Flight.north_body: [f64; 3]\n" \
   "Flight.down_body: [f64; 3]\n" \
+  "Flight.down_ecef: [f64; 3]\n" \
   "Flight.true_speed_mps: f64\n" \
   "Flight.alpha_rad: f64\n" \
   "Flight.beta_rad: f64\n" \

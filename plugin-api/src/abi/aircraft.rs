@@ -62,6 +62,9 @@ pub struct Flight {
     /// The unit vector straight down.
     #[cfg_attr(test, sabi(unsafe_change_type = [f64; 3]))]
     pub down_body: Vec3,
+    /// The same in Earth-centred axes, which gives the latitude and the longitude.
+    #[cfg_attr(test, sabi(unsafe_change_type = [f64; 3]))]
+    pub down_ecef: Vec3,
     /// The length of `airspeed_body_mps`.
     pub true_speed_mps: f64,
     /// Angle of attack, -pi to pi; 0 at rest.
