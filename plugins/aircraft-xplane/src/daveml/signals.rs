@@ -9,7 +9,8 @@ use super::Variable;
 use crate::graph::Expr;
 use crate::model::sensed::Sensed::*;
 use crate::model::sensed::{
-    bank_rad, climb_rate_mps, equivalent_airspeed_mps, heading_rad, height_m, pitch_rad,
+    bank_rad, climb_rate_mps, equivalent_airspeed_mps, heading_rad, height_m, latitude_rad,
+    longitude_rad, pitch_rad,
 };
 use crate::tables::value::unit_for;
 
@@ -83,6 +84,8 @@ impl Variable<'_> {
             "altitudemsl" | "geometricaltitude" => (Altitude.get(), "m"),
             "altituderatewrtmsl" => (climb_rate_mps(), "m/s"),
             "altitudeagl" | "heightofcgwrtrwy" | "heightofcmwrtterrain" => (height_m(), "m"),
+            "gelatitude" | "latitude" => (latitude_rad(), "rad"),
+            "gelongitude" | "longitude" => (longitude_rad(), "rad"),
             "simtime" => (Time.get(), "s"),
 
             "pilotcontrol_long" => (pitch, ""),

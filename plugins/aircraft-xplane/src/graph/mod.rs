@@ -1,9 +1,10 @@
 //! What every data format compiles to: named variables, each an expression of the others.
 //!
-//! A [`Graph`] is simplified (`simplify`), made into steps (`schedule`, `order`) and run (`program`).
+//! A [`Graph`] is simplified (`simplify`, `fuse`), made into steps (`schedule`, `order`) and run (`program`).
 
 mod axis;
 mod expr;
+mod fuse;
 mod order;
 mod program;
 mod scattered;
@@ -107,7 +108,8 @@ pub struct Override {
 impl Sorted {
     /// A program that works out `outputs` and nothing else.
     pub fn compile(&self, layout: Layout, overrides: &[Override], outputs: &[Expr]) -> Program {
-        let (nodes, outputs) = simplify::simplify(self, overrides, outputs);
-        schedule::schedule(&nodes, layout, &outputs)
+        let (mut nodes, outputs) = simplify::simplify(self, overrides, outputs);
+        let needed = fuse::fuse(&mut nodes, &outputs);
+        schedule::schedule(&nodes, needed, layout, &outputs)
     }
 }

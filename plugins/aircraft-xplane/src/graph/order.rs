@@ -23,7 +23,7 @@ pub(super) struct Step {
     pub reads: Vec<usize>,
 }
 
-const KINDS: usize = 8;
+const KINDS: usize = 11;
 /// How much more urgent a step of another kind must be to end a run.
 const LOYALTY: u64 = 100;
 /// How early a step may start: the processor looks ahead.

@@ -44,6 +44,9 @@ type Call = fn(f64, f64) -> f64;
 /// The register of the first result, which the others follow, and each step's operands.
 pub(super) enum Run {
     MulAdd(u32, Vec<[u32; 3]>),
+    Dot(u32, Vec<[u32; 5]>),
+    Horner(u32, Vec<[u32; 5]>),
+    ClampedMulAdd(u32, Vec<[u32; 5]>),
     Clamp(u32, Vec<[u32; 3]>),
     Divide(u32, Vec<[u32; 2]>),
     Select(u32, Vec<[u32; 4]>),
@@ -165,6 +168,13 @@ impl Program {
             let file = File::<LANES, IS_NEAR>(Cell::from_mut(values).as_slice_of_cells());
             match run {
                 Run::MulAdd(to, steps) => file.each(*to, steps, |[a, b, c]| a * b + c),
+                Run::Dot(to, steps) => file.each(*to, steps, |[a, b, c, d, e]| a * b + c + d * e),
+                Run::Horner(to, steps) => {
+                    file.each(*to, steps, |[a, b, c, d, e]| (a * b + c) * d + e)
+                }
+                Run::ClampedMulAdd(to, steps) => {
+                    file.each(*to, steps, |[a, b, c, d, e]| clamp(a * b + c, d, e))
+                }
                 Run::Clamp(to, steps) => file.each(*to, steps, |[a, b, c]| clamp(a, b, c)),
                 Run::Divide(to, steps) => file.each(*to, steps, |[a, b]| a / b),
                 Run::Select(to, steps) => {

@@ -1,5 +1,6 @@
 //! Turns the nodes that are needed into a program's steps, and gives each a register.
 
+use std::array::from_fn;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -28,14 +29,7 @@ struct Scheduler<'a> {
     read: Vec<Port>,
 }
 
-pub(super) fn schedule(nodes: &[Node], layout: Layout, outputs: &[Id]) -> Program {
-    let mut needed = vec![false; nodes.len()];
-    outputs.iter().for_each(|&id| needed[id] = true);
-    for (id, node) in nodes.iter().enumerate().rev() {
-        if needed[id] {
-            node.arguments.iter().for_each(|&argument| needed[argument] = true);
-        }
-    }
+pub(super) fn schedule(nodes: &[Node], needed: Vec<Id>, layout: Layout, outputs: &[Id]) -> Program {
     let mut all = Scheduler {
         nodes,
         owners: (0..nodes.len()).map(|id| (id, 0)).collect(),
@@ -46,7 +40,7 @@ pub(super) fn schedule(nodes: &[Node], layout: Layout, outputs: &[Id]) -> Progra
         runs: Vec::new(),
         read: Vec::new(),
     };
-    let steps = all.find_steps((0..nodes.len()).filter(|&id| needed[id]), layout);
+    let steps = all.find_steps(needed, layout);
     all.order(&steps).into_iter().for_each(|id| all.emit(id));
     let outputs = outputs.iter().map(|&id| all.register(id)).collect();
     let Scheduler { constants, count, runs, read, .. } = all;
@@ -57,7 +51,7 @@ pub(super) fn schedule(nodes: &[Node], layout: Layout, outputs: &[Id]) -> Progra
 
 impl Scheduler<'_> {
     /// Places ports and numbers, groups look-ups, and gives the nodes that take a step.
-    fn find_steps(&mut self, needed: impl Iterator<Item = Id>, layout: Layout) -> Vec<Id> {
+    fn find_steps(&mut self, needed: Vec<Id>, layout: Layout) -> Vec<Id> {
         let (mut steps, mut leaders) = (Vec::new(), HashMap::new());
         for id in needed {
             let Node { op, arguments, .. } = &self.nodes[id];
@@ -122,10 +116,13 @@ impl Scheduler<'_> {
             };
         }
         match op {
-            Op::MulAdd => append!(MulAdd, [from[0], from[1], from[2]]),
-            Op::Clamp => append!(Clamp, [from[0], from[1], from[2]]),
-            Op::Divide => append!(Divide, [from[0], from[1]]),
-            Op::Select => append!(Select, [from[0], from[1], from[2], from[3]]),
+            Op::MulAdd => append!(MulAdd, from_fn(|i| from[i])),
+            Op::Dot => append!(Dot, from_fn(|i| from[i])),
+            Op::Horner => append!(Horner, from_fn(|i| from[i])),
+            Op::ClampedMulAdd => append!(ClampedMulAdd, from_fn(|i| from[i])),
+            Op::Clamp => append!(Clamp, from_fn(|i| from[i])),
+            Op::Divide => append!(Divide, from_fn(|i| from[i])),
+            Op::Select => append!(Select, from_fn(|i| from[i])),
             Op::Call(function) => append!(Call, (*function, [from[0], from[1]])),
             Op::Locate(axis) => {
                 width = 2;

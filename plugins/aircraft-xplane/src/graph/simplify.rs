@@ -17,6 +17,12 @@ pub(super) enum Op {
     Port(Port),
     /// `a * b + c`, which also adds, subtracts, negates and multiplies.
     MulAdd,
+    /// `a * b + c + d * e`.
+    Dot,
+    /// `(a * b + c) * d + e`.
+    Horner,
+    /// `a * b + c` within `d` and `e`.
+    ClampedMulAdd,
     Divide,
     /// `a` within `b` and `c`.
     Clamp,
@@ -35,7 +41,7 @@ pub(super) struct Node {
     pub op: Op,
     pub arguments: Vec<Id>,
     /// The latency of the longest chain of operations that leads to it.
-    depth: u64,
+    pub depth: u64,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -58,6 +64,9 @@ impl Op {
             Op::Locate(_) => (5, 10, 32),
             Op::Lookup(_) => (6, 25, 40),
             Op::Component(_) => (7, 45, 70),
+            Op::Dot => (8, 4, 18),
+            Op::Horner => (9, 4, 21),
+            Op::ClampedMulAdd => (10, 4, 17),
         };
         Cost { kind, busy, latency }
     }
@@ -71,7 +80,7 @@ impl Op {
             Op::Lookup(table) => Arc::as_ptr(table).addr() as u64,
             Op::Component(component) => Arc::as_ptr(component).addr() as u64,
             Op::Part(index) => *index as u64,
-            Op::MulAdd | Op::Divide | Op::Clamp | Op::Select => 0,
+            _ => 0,
         };
         Identity::Other(std::mem::discriminant(self), detail)
     }

@@ -45,6 +45,9 @@ sensed! {
     DownX down_body.x,
     DownY down_body.y,
     DownZ down_body.z,
+    EarthX down_ecef.x,
+    EarthY down_ecef.y,
+    EarthZ down_ecef.z,
     Airspeed true_speed_mps,
     Alpha alpha_rad,
     Beta beta_rad,
@@ -120,6 +123,14 @@ pub fn bank_rad() -> Expr {
 
 pub fn pitch_rad() -> Expr {
     Function::Call(|x, _| x.asin()).of([(-DownX.get()).clamp(-1.0, 1.0)])
+}
+
+pub fn latitude_rad() -> Expr {
+    (-EarthZ.get()).atan2((EarthX.get() * EarthX + EarthY.get() * EarthY).sqrt())
+}
+
+pub fn longitude_rad() -> Expr {
+    (-EarthY.get()).atan2(-EarthX.get())
 }
 
 /// From -pi to pi.
