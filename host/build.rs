@@ -1,6 +1,7 @@
 //! Builds the stock plugins with a nested cargo and lists them for embedding: cargo neither
 //! builds nor installs another package's cdylib.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -19,6 +20,9 @@ fn main() {
         .map(|path| format!("({:?}, include_bytes!({path:?})),", path.file_name().unwrap()))
         .collect();
     fs::write(out.join("stock.rs"), format!("&[{rows}]")).unwrap();
+    let mut hash = DefaultHasher::new();
+    libraries.iter().for_each(|path| hash.write(&fs::read(path).unwrap()));
+    println!("cargo::rustc-env=HARDPOINT_STOCK_HASH={:016x}", hash.finish());
 }
 
 fn variable(name: &str) -> String {

@@ -1,1 +1,25 @@
-//! The deterministic world: plugins, values, commands, ticks and the journal.
+//! The deterministic world and the plugins that drive it. It has no window, GPU or sound.
+//!
+//! A [`World`] is aircraft, air and ground, and nothing else. An [`Engine`] runs one for a player:
+//! it carries out commands, follows the plugin folders, keeps the journal and recovers from faults.
+
+#![warn(missing_docs)]
+
+pub mod blackbox;
+pub mod drivers;
+mod engine;
+mod fault;
+pub mod platform;
+pub mod plugins;
+pub mod trim;
+pub mod values;
+pub mod watchdog;
+pub mod world;
+
+pub use engine::{
+    Action, Contained, Engine, Event, Ghost, Interruption, Launch, Message, Taped, as_path,
+};
+pub use fault::Fault;
+pub use plugins::{Catalog, Version};
+pub use values::{Role, ValueId, ValueInfo};
+pub use world::{Model, Start, TICK_S, TICKS_PER_S, World};

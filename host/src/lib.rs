@@ -1,5 +1,9 @@
 //! A flight simulator in which everything that flies, draws or talks is a plugin.
 
+pub mod cli;
 pub mod input;
+pub mod places;
+pub mod session;
 pub mod settings;
 pub mod sound;
+pub mod supervisor;

@@ -11,6 +11,7 @@ pub mod import;
 mod land;
 pub mod noise;
 mod plan;
+mod scenario;
 mod stock;
 mod survey;
 
@@ -22,6 +23,7 @@ use glam::DVec3;
 use grid::Spot;
 use hardpoint_flight::earth::surface_point_ecef_m;
 use land::Land;
+pub use scenario::Scenario;
 use survey::Survey;
 
 /// Of the default world.

@@ -1,0 +1,203 @@
+//! Following the plugin folders: offering what appears, and reloading what is in use.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+
+use super::checkpoint::Checkpoints;
+use super::{Contained, Engine, Plan, painting};
+use crate::plugins::{Code, Entry, Offer, Problem, kind_of, linker};
+use crate::{Catalog, Model, Version};
+
+/// The versions of an id that are not banned, the one to prefer first: the best on offer, those
+/// that have been in use, then the hidden ones.
+pub(super) fn candidates(
+    catalog: &Catalog,
+    checkpoints: &Checkpoints,
+    plan: &Plan,
+    interface: &str,
+    id: &str,
+) -> Vec<Version> {
+    let mut offered = catalog
+        .offers()
+        .iter()
+        .filter(|o| o.is(interface) && o.listing.id == id)
+        .filter_map(Offer::version);
+    let earlier = plan
+        .lineage
+        .iter()
+        .rev()
+        .filter(|version| version.interface == interface && version.id == id);
+    let all = offered.next().into_iter().chain(earlier.cloned()).chain(offered);
+    all.filter(|version| !checkpoints.is_banned(version)).collect()
+}
+
+/// Points the importers of each interface that plugins export at its best exporter.
+pub(super) fn link(
+    catalog: &Catalog,
+    checkpoints: &Checkpoints,
+    plan: &Plan,
+) -> BTreeMap<String, Version> {
+    let offered = catalog.offers().iter().filter_map(Offer::version);
+    let mut exporters = BTreeMap::new();
+    for Version { interface, id, .. } in offered.chain(plan.lineage.iter().cloned()) {
+        if kind_of(&interface) != "export" || exporters.contains_key(&interface) {
+            continue;
+        }
+        let versions = candidates(catalog, checkpoints, plan, &interface, &id);
+        match versions.iter().find_map(|version| catalog.load_version(version).ok()) {
+            Some(code) => {
+                code.library.patch_importers(&interface, &id);
+                exporters.insert(interface, code.version);
+            }
+            None => linker::patch(&interface, std::ptr::null()),
+        }
+    }
+    exporters
+}
+
+impl Engine {
+    #[cold]
+    pub(super) fn follow(&mut self, changed: &[Entry]) -> Result<()> {
+        let (mut aircraft_changed, mut exports_changed) = (false, false);
+        let reader = self.world.model().version.clone();
+        for entry in changed {
+            if entry.problem.is_some() {
+                self.report_problem(entry, false);
+                continue;
+            }
+            let offers = self.catalog.offers().iter().filter(|offer| offer.path == entry.path);
+            for offer in offers.cloned().collect::<Vec<_>>() {
+                let (id, interface) = (&offer.listing.id, &*offer.listing.interface);
+                let named = format!("{} {id} ({})", kind_of(interface), entry.path.display());
+                let flown = offer.is(AIRCRAFT) && [&self.plan.aircraft, &reader.id].contains(&id)
+                    || interface == AIRCRAFT && reader.files.is_some() && *id == reader.export;
+                if let Some(better) = &offer.hidden_by {
+                    self.event(
+                        "plugin-hidden",
+                        format!("{named} is hidden by {}", better.display()),
+                    );
+                } else if flown {
+                    aircraft_changed = true;
+                } else if self.drivers.iter().any(|driver| driver.version().id == *id) {
+                    self.reloads.push(id.clone());
+                } else if kind_of(interface) == "export" {
+                    exports_changed = true;
+                } else if offer.listing.accepts.is_empty() {
+                    self.event("plugin-offered", named);
+                }
+                self.drivers_stale = [true; 2];
+            }
+        }
+        self.settings = painting::settings(&self.catalog, &self.drivers, &self.plan);
+        if exports_changed {
+            self.relink()?;
+        }
+        if aircraft_changed { self.follow_aircraft(true) } else { Ok(()) }
+    }
+
+    pub(super) fn report_problem(&mut self, entry: &Entry, at_start: bool) {
+        match &entry.problem {
+            Some(Problem::Refused(why)) => {
+                self.event("plugin-rejected", format!("{}: {why}", entry.path.display()))
+            }
+            // The watcher mentions it if it stays so.
+            Some(Problem::Incomplete(_)) if at_start => {}
+            Some(Problem::Incomplete(why)) => {
+                self.event("plugin-waiting", format!("{}: {why}", entry.path.display()))
+            }
+            None => {}
+        }
+    }
+
+    fn relink(&mut self) -> Result<()> {
+        // The keyframe keeps a later replay from flying old ticks with the new export.
+        self.keep_keyframe()?;
+        self.exporters
+            .values()
+            .cloned()
+            .collect::<Vec<_>>()
+            .iter()
+            .for_each(|version| self.note_version(version));
+        let before = std::mem::replace(
+            &mut self.exporters,
+            link(&self.catalog, &self.checkpoints, &self.plan),
+        );
+        self.world.forget_reading();
+        for (interface, version) in self.exporters.clone() {
+            if before.get(&interface) != Some(&version) {
+                self.event(
+                    "plugin-loaded",
+                    format!("{version}, version {}, exporting {interface}", version.tag()),
+                );
+            }
+        }
+        self.keep_plan()
+    }
+
+    /// Flies the newest files of the aircraft that the player wants. If they will not do, the old
+    /// code flies on and an event says why. Unless `touched`, the same version is left alone.
+    pub(super) fn follow_aircraft(&mut self, touched: bool) -> Result<()> {
+        let flying = self.world.model().version.clone();
+        let Ok(offer) = self.catalog.find(AIRCRAFT, &self.plan.aircraft) else { return Ok(()) };
+        let banned = offer.version().is_some_and(|version| self.checkpoints.is_banned(&version));
+        let result = match banned {
+            true => Err(still_off(&offer.listing.id).into()),
+            false => self.catalog.load(&offer).and_then(|code| {
+                if touched || code.version != flying { self.fly(code) } else { Ok(()) }
+            }),
+        };
+        if let (Err(error), true) = (result.map_err(|error| self.contain(error)), touched) {
+            self.event(
+                "plugin-rejected",
+                format!("{}: {error:#}; {} flies on", offer.listing.id, flying.id),
+            );
+        }
+        Ok(())
+    }
+
+    /// Creates an aircraft, unless it is banned or lacks what it needs.
+    pub(super) fn create(&self, code: Code) -> Result<Model> {
+        let version = &code.version;
+        ensure!(!self.checkpoints.is_banned(version), still_off(&version.id));
+        let listing =
+            code.library.manifest.exports.iter().find(|listing| listing.id == version.export);
+        for needed in listing
+            .iter()
+            .flat_map(|listing| &listing.needs)
+            .filter(|name| kind_of(name) == "export")
+        {
+            ensure!(
+                self.exporters.contains_key(needed),
+                "it needs `{needed}`, which no plugin exports"
+            );
+        }
+        Model::create(code)
+    }
+
+    /// Swaps to another aircraft, or to another version of this one.
+    pub(super) fn fly(&mut self, code: Code) -> Result<()> {
+        let (before, version) = (self.world.model().version.id.clone(), code.version.clone());
+        let model = self.create(code)?;
+        let world = if version.id == before {
+            self.world.reloaded(model)?
+        } else {
+            self.world.swapped(model)?
+        };
+        self.plan.aircraft.clone_from(&version.id);
+        let ghost = self.ghost.take().filter(|_| version.id == before);
+        self.jump(world, true)?;
+        self.ghost = ghost;
+        if version.id == before {
+            self.event("plugin-loaded", format!("{version}, version {}", version.tag()));
+        } else {
+            self.event("aircraft-swapped", format!("{before} -> {}", version.id));
+        }
+        Ok(())
+    }
+}
+
+fn still_off(id: &str) -> Contained {
+    Contained(format!("this version of {id} has faulted, and stays off until its file changes"))
+}

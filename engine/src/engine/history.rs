@@ -1,0 +1,212 @@
+//! The flight recorder's memory: recent keyframes, and every change made after each.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use crate::world::Keyframe;
+use crate::{Fault, TICKS_PER_S, ValueId, World};
+
+const KEYFRAME_TICKS: u64 = 2 * TICKS_PER_S;
+/// So much work, at most, must be done again to recover.
+const KEYFRAME_WORK: Duration = Duration::from_millis(25);
+const MOST_TICKS: u64 = 600 * TICKS_PER_S;
+const MOST_BYTES: usize = 32 << 20;
+
+/// A change made to a world between ticks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Sets a value.
+    Set(ValueId, f64),
+    /// Stops overriding one.
+    Release(ValueId),
+    /// Starts or ends slew.
+    Slew(bool),
+    /// One of the aircraft's own commands.
+    Command(String),
+}
+
+impl Action {
+    /// Makes the change.
+    pub fn apply(&self, world: &mut World) -> Result<()> {
+        match self {
+            Action::Set(id, value) => world.set(*id, *value),
+            Action::Release(id) => world.release(*id),
+            Action::Slew(on) => world.set_slew(*on),
+            Action::Command(line) => world.command(line),
+        }
+    }
+}
+
+/// What a recording needs in order to fly the flight again.
+#[derive(Clone, Debug)]
+pub enum Taped {
+    /// A change.
+    Action(Action),
+    /// The world was replaced: by a restart, a rewind, a load, other code or another aircraft.
+    Jump(Arc<Keyframe>),
+}
+
+/// A keyframe and the changes after it, by tick. One version of one aircraft flies all of it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Segment {
+    pub keyframe: Arc<Keyframe>,
+    pub actions: Vec<(u64, Action)>,
+}
+
+impl Segment {
+    /// Flies `world`, which is at the keyframe, to `tick` and makes that tick's changes.
+    pub fn replay(&self, world: &mut World, tick: u64) -> Result<(), Fault> {
+        let due = self
+            .actions
+            .iter()
+            .take_while(|(when, _)| *when <= tick)
+            .map(|(when, action)| (*when, Some(action)));
+        for (when, action) in due.chain([(tick, None)]) {
+            while world.day().tick < when {
+                world.tick()?;
+            }
+            // Another version may lack a value that this one had.
+            if let Some(Err(Ok(fault))) =
+                action.map(|action| action.apply(world).map_err(|error| error.downcast::<Fault>()))
+            {
+                return Err(fault);
+            }
+        }
+        world.take_happenings();
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        self.keyframe.bytes() + self.actions.len() * size_of::<(u64, Action)>()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    /// Oldest first. The last is the one being flown.
+    pub segments: VecDeque<Segment>,
+    /// Spent on ticks since the last keyframe.
+    pub work: Duration,
+    /// Kept only while somebody records.
+    pub tape: Option<Vec<Taped>>,
+    due_tick: u64,
+    /// Making a large fleet's keyframe takes a while, and must not become most of the work.
+    keyframe_cost: Duration,
+    closed_bytes: usize,
+}
+
+impl History {
+    #[inline]
+    pub fn is_due(&self, tick: u64) -> bool {
+        tick >= self.due_tick || self.work >= KEYFRAME_WORK && self.work >= 20 * self.keyframe_cost
+    }
+
+    pub fn last(&self) -> &Segment {
+        self.segments.back().expect("a flight begins with a keyframe")
+    }
+
+    /// The segment that holds a tick, or else the oldest.
+    pub fn holding(&self, tick: u64) -> &Segment {
+        self.segments
+            .iter()
+            .rfind(|segment| segment.keyframe.day.tick <= tick)
+            .unwrap_or(&self.segments[0])
+    }
+
+    /// Forgets all that came after a tick.
+    pub fn cut(&mut self, tick: u64) {
+        self.segments.retain(|segment| segment.keyframe.day.tick < tick);
+        self.segments
+            .iter_mut()
+            .for_each(|segment| segment.actions.retain(|(when, _)| *when <= tick));
+        self.closed_bytes = self.segments.iter().rev().skip(1).map(Segment::bytes).sum();
+    }
+
+    fn begin(&mut self, keyframe: Arc<Keyframe>) {
+        let tick = keyframe.day.tick;
+        self.closed_bytes += self.segments.back().map_or(0, Segment::bytes);
+        self.segments.push_back(Segment { keyframe, actions: Vec::new() });
+        while self.closed_bytes > MOST_BYTES
+            || self.segments.get(1).is_some_and(|next| next.keyframe.day.tick + MOST_TICKS < tick)
+        {
+            self.closed_bytes -= self.segments.pop_front().map_or(0, |oldest| oldest.bytes());
+        }
+        (self.due_tick, self.work) = (tick + KEYFRAME_TICKS, Duration::ZERO);
+    }
+}
+
+impl Engine {
+    /// Makes a change and journals it.
+    pub fn act(&mut self, action: Action) -> Result<()> {
+        if let Err(error) = action.apply(&mut self.world) {
+            return Err(self.contain(error));
+        }
+        let entry = (self.world.day().tick, action);
+        self.history.tape.iter_mut().for_each(|tape| tape.push(Taped::Action(entry.1.clone())));
+        let journalled = self.checkpoints.journal(&entry)?;
+        self.history
+            .segments
+            .back_mut()
+            .expect("a flight begins with a keyframe")
+            .actions
+            .push(entry);
+        if journalled { Ok(()) } else { self.keep_plan() }
+    }
+
+    /// Starts a new segment with the world as it is.
+    pub(super) fn keep_keyframe(&mut self) -> Result<()> {
+        let start = Instant::now();
+        match self.world.keyframe() {
+            Ok(keyframe) => self.history.begin(Arc::new(keyframe)),
+            Err(fault) => return self.recover(fault),
+        }
+        if self.checkpoints.is_stale(start) {
+            self.keep_plan()?;
+        }
+        self.history.keyframe_cost = start.elapsed();
+        Ok(())
+    }
+
+    /// Starts the history of a world that has just been made.
+    pub(super) fn begin_history(&mut self, keyframe: Keyframe) -> Result<()> {
+        self.note_version(&keyframe.version);
+        self.history.begin(Arc::new(keyframe));
+        self.keep_plan()
+    }
+
+    /// Puts another world in this one's place. If that fails, this one flies on.
+    pub(super) fn jump(&mut self, world: World, keep_history: bool) -> Result<()> {
+        let keyframe = Arc::new(world.keyframe()?);
+        if !keep_history {
+            self.history.cut(0);
+        } else if keyframe.day.tick < self.world.day().tick {
+            self.history.cut(keyframe.day.tick);
+        }
+        self.note_version(&keyframe.version);
+        self.history.tape.iter_mut().for_each(|tape| tape.push(Taped::Jump(keyframe.clone())));
+        self.history.begin(keyframe);
+        (self.world, self.ghost) = (world, None);
+        self.report_happenings();
+        self.keep_plan()
+    }
+
+    /// What has been done to the world since the last call. The first call starts the tape, and
+    /// gives the world as it is.
+    pub fn take_tape(&mut self) -> Result<Vec<Taped>> {
+        match self.history.tape.replace(Vec::new()) {
+            Some(tape) => Ok(tape),
+            None => Ok(vec![Taped::Jump(Arc::new(self.world.keyframe()?))]),
+        }
+    }
+
+    /// How far back a rewind can go.
+    pub fn rewindable_s(&self) -> f64 {
+        self.world.day().time_s() - self.history.segments[0].keyframe.day.time_s()
+    }
+}

@@ -1,0 +1,321 @@
+//! What can be flown or drawn with: every id on offer, and the code behind it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use hardpoint_files::did_you_mean;
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::folder::MAIN_FILE;
+use super::scan::Scanner;
+use super::watch::{self, News};
+use super::{Entry, Folder, Found, Library, Listing, Place, Problem, Root, Store, kind_of};
+
+/// Exactly one version of one plugin.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    /// Its kind's interface.
+    pub interface: String,
+    /// What users type.
+    pub id: String,
+    /// The export behind it: the same as the id, or a data aircraft's reader.
+    pub export: String,
+    /// The library's hash.
+    pub library: u64,
+    /// A data aircraft's files' hash.
+    pub files: Option<u64>,
+    /// The name of the library or folder, for people.
+    pub origin: String,
+}
+
+impl Version {
+    pub(super) fn of(listing: &Listing, library: u64, path: &Path) -> Self {
+        let (interface, id) = (listing.interface.clone(), listing.id.clone());
+        Version { interface, export: id.clone(), id, library, files: None, origin: file_name(path) }
+    }
+
+    /// What a fault of this version's is blamed on.
+    pub fn key(&self) -> u64 {
+        xxh3_64_with_seed(self.id.as_bytes(), self.library ^ self.files.unwrap_or(0))
+    }
+
+    /// Enough of the key to tell versions apart.
+    pub fn tag(&self) -> String {
+        format!("{:08x}", self.key() >> 32)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.origin == self.id {
+            true => write!(out, "{}", self.id),
+            false => write!(out, "{} ({})", self.id, self.origin),
+        }
+    }
+}
+
+/// A version, loaded.
+#[derive(Clone)]
+pub struct Code {
+    /// Which.
+    pub version: Version,
+    /// Its library.
+    pub library: &'static Library,
+    /// A data aircraft's files.
+    pub folder: Option<Arc<Folder>>,
+}
+
+/// An id, as one file offers it.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    /// Its interface, id and summary.
+    pub listing: Listing,
+    /// The plugin's own version; empty for a data aircraft.
+    pub release: String,
+    /// The library or folder.
+    pub path: PathBuf,
+    /// Its rank.
+    pub place: Place,
+    /// The library's hash; none for a data aircraft.
+    pub library: Option<u64>,
+    /// The file that offers the same id from a better place.
+    pub hidden_by: Option<PathBuf>,
+}
+
+impl Offer {
+    /// Whether it is one thing of that interface, and not a reader of folders.
+    pub fn is(&self, interface: &str) -> bool {
+        self.listing.interface == interface && self.listing.accepts.is_empty()
+    }
+
+    /// Its version, unless it is data, which must be read to tell.
+    pub fn version(&self) -> Option<Version> {
+        self.library.map(|hash| Version::of(&self.listing, hash, &self.path))
+    }
+}
+
+/// The plugins in a set of roots.
+pub struct Catalog {
+    /// Where private copies go.
+    pub store: Store,
+    scanner: Arc<Mutex<Scanner>>,
+    news: (Sender<News>, Receiver<News>),
+    entries: Vec<Entry>,
+    offers: Vec<Offer>,
+}
+
+impl Catalog {
+    /// Looks through the roots, and tries each library that is new to this computer.
+    pub fn open(mut roots: Vec<Root>, store: Store) -> Self {
+        roots.sort_by_key(|root| root.place);
+        let mut scanner = Scanner { roots, store: store.clone(), entries: Vec::new() };
+        scanner.scan();
+        let entries = scanner.entries.clone();
+        let scanner = Arc::new(Mutex::new(scanner));
+        Catalog { store, scanner, news: channel(), offers: offers(&entries), entries }
+    }
+
+    /// Starts watching the roots.
+    pub fn watch(&self) {
+        watch::spawn(Arc::downgrade(&self.scanner), self.news.0.clone());
+    }
+
+    /// Looks again now, with one more path if one is named. The next poll has the result.
+    pub fn rescan(&self, named: Option<&Path>) {
+        let mut scanner = self.scanner.lock().unwrap();
+        if let Some(path) = named {
+            scanner.roots.retain(|root| root.path != path || root.place != Place::Named);
+            scanner.roots.insert(0, Root { path: path.into(), place: Place::Named });
+        }
+        if scanner.scan() {
+            _ = self.news.0.send(News::Entries(scanner.entries.clone()));
+        }
+    }
+
+    /// The entries that have changed, if there is news. An incomplete one comes only once it stalls.
+    #[inline]
+    pub fn poll(&mut self) -> Option<Vec<Entry>> {
+        Some(match self.news.1.try_recv().ok()? {
+            News::Stalled(entry) => vec![entry],
+            News::Entries(entries) => self.update(entries),
+        })
+    }
+
+    fn update(&mut self, entries: Vec<Entry>) -> Vec<Entry> {
+        let before: HashMap<_, _> =
+            self.entries.iter().map(|entry| (&entry.path, entry.stamp)).collect();
+        let changed = entries.iter().filter(|entry| before.get(&entry.path) != Some(&entry.stamp));
+        let changed =
+            changed.filter(|entry| !matches!(entry.problem, Some(Problem::Incomplete(_))));
+        let changed = changed.cloned().collect();
+        (self.offers, self.entries) = (offers(&entries), entries);
+        changed
+    }
+
+    /// Every library and folder, usable or not.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Every id, hidden ones too, best place first.
+    pub fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    /// The ids of one interface that nothing hides.
+    pub fn shown<'a>(&'a self, interface: &'a str) -> impl Iterator<Item = &'a Offer> {
+        self.offers.iter().filter(move |offer| offer.is(interface) && offer.hidden_by.is_none())
+    }
+
+    /// The best offer of an id, or an error that names the nearest real one.
+    pub fn find(&self, interface: &str, id: &str) -> Result<Offer> {
+        if let Some(offer) = self.shown(interface).find(|offer| offer.listing.id == id) {
+            return Ok(offer.clone());
+        }
+        let mut refused = self.entries.iter().filter(|entry| entry.problem.is_some());
+        let stem = id.replace('-', "_");
+        if let Some(entry) =
+            refused.find(|entry| file_name(&entry.path).replace('-', "_").contains(&stem))
+        {
+            return self.named(interface, &entry.path);
+        }
+        let ids: Vec<_> = self.shown(interface).map(|offer| offer.listing.id.as_str()).collect();
+        let hint = Some(did_you_mean(id, &ids)).filter(|hint| !hint.is_empty());
+        bail!(
+            "there is no {} `{id}`{}",
+            kind_of(interface),
+            hint.unwrap_or(format!("; there are: {}", ids.join(", ")))
+        )
+    }
+
+    /// What a path among the roots offers, or why it offers nothing.
+    pub fn named(&self, interface: &str, path: &Path) -> Result<Offer> {
+        let shown = path.display();
+        let entry = self.entries.iter().find(|entry| entry.path == path);
+        let entry = entry
+            .with_context(|| format!("cannot load {shown}: there is no such file or folder"))?;
+        if let Some(problem) = &entry.problem {
+            bail!("cannot load {shown}: {}", problem.why());
+        }
+        let offer = self.offers.iter().find(|offer| offer.path == path && offer.is(interface));
+        offer.cloned().with_context(|| match entry.found {
+            Found::Data(_) => format!("cannot load {shown}: it is no library, and holds no {MAIN_FILE} or other aircraft data that a plugin reads"),
+            _ => format!("cannot load {shown}: it offers no {}", kind_of(interface)),
+        })
+    }
+
+    /// Loads what an offer's files hold now.
+    pub fn load(&self, offer: &Offer) -> Result<Code> {
+        if let Some(version) = offer.version() {
+            return self.code(version, None);
+        }
+        let folder = Folder::read(&offer.path)?;
+        let forms = folder.forms()?;
+        let readers = || self.offers.iter().filter(|offer| offer.hidden_by.is_none());
+        let reader =
+            readers().find(|reader| reader.listing.accepts.iter().any(|form| forms.contains(form)));
+        let Some(reader) = reader.and_then(Offer::version) else {
+            let (form, known) =
+                (forms.join(" "), readers().flat_map(|reader| &reader.listing.accepts));
+            bail!(
+                "{}: no plugin reads `{form}`{}",
+                offer.path.join(MAIN_FILE).display(),
+                did_you_mean(&form, known)
+            );
+        };
+        let files = folder.hash();
+        self.store.keep_folder(files, &folder)?;
+        let (id, origin) = (offer.listing.id.clone(), file_name(&offer.path));
+        self.code(Version { id, origin, files: Some(files), ..reader }, Some(folder))
+    }
+
+    /// Loads exactly this version: from this run's copies, or from a file that has the same bytes.
+    pub fn load_version(&self, version: &Version) -> Result<Code> {
+        let Some(files) = version.files else { return self.code(version.clone(), None) };
+        let on_disk =
+            self.offers.iter().filter(|o| o.library.is_none() && o.listing.id == version.id);
+        let mut on_disk = on_disk.flat_map(|offer| Folder::read(&offer.path));
+        let folder =
+            self.store.folder(files).or_else(|| on_disk.find(|folder| folder.hash() == files));
+        let folder = folder.with_context(|| missing(version))?;
+        self.store.keep_folder(files, &folder)?;
+        self.code(version.clone(), Some(folder))
+    }
+
+    fn code(&self, version: Version, folder: Option<Folder>) -> Result<Code> {
+        let hash = version.library;
+        let library = match Library::loaded(hash) {
+            Some(library) if self.store.library_path(hash).exists() => library,
+            _ => {
+                let offer = self.offers.iter().find(|offer| offer.library == Some(hash));
+                let copy = self.store.library_path(hash);
+                if !copy.exists() {
+                    let bytes =
+                        offer.and_then(|offer| fs::read(&offer.path).ok()).unwrap_or_default();
+                    ensure!(xxh3_64(&bytes) == hash, missing(&version));
+                    self.store.keep_library(hash, &bytes)?;
+                }
+                let name = offer.map_or(version.origin.clone(), |offer| file_name(&offer.path));
+                let whole =
+                    if version.files.is_some() { name.clone() } else { version.to_string() };
+                self.store.note_name(hash, &whole)?;
+                Library::load(&copy, hash, &name).with_context(|| format!("cannot load {name}"))?
+            }
+        };
+        self.store.note_name(version.key(), &version.to_string())?;
+        Ok(Code { version, library, folder: folder.map(Arc::new) })
+    }
+}
+
+fn missing(version: &Version) -> String {
+    format!("version {} of {version} is not here", version.tag())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn offers(entries: &[Entry]) -> Vec<Offer> {
+    let listings = entries.iter().flat_map(|entry| match &entry.found {
+        Found::Library { manifest, .. } => manifest.exports.as_slice(),
+        _ => &[],
+    });
+    let accepted: Vec<_> = listings.flat_map(|listing| &listing.accepts).collect();
+    let mut offers = Vec::new();
+    let mut best = HashMap::new();
+    for Entry { path, place, found, .. } in entries {
+        let mut offer = |listing: Listing, release: &str, library| {
+            let first =
+                *best.entry((listing.interface.clone(), listing.id.clone())).or_insert(path);
+            let hidden_by = (first != path).then(|| first.clone());
+            let (release, path) = (release.into(), path.clone());
+            offers.push(Offer { listing, release, path, place: *place, library, hidden_by });
+        };
+        match found {
+            Found::Library { hash, manifest } => {
+                manifest
+                    .exports
+                    .iter()
+                    .for_each(|listing| offer(listing.clone(), &manifest.version, Some(*hash)));
+            }
+            Found::Data(forms)
+                if forms.iter().any(|form| form == MAIN_FILE || accepted.contains(&form)) =>
+            {
+                let id = if path.is_dir() {
+                    file_name(path)
+                } else {
+                    file_name(&path.with_extension(""))
+                };
+                offer(Listing { interface: AIRCRAFT.into(), id, ..Listing::default() }, "", None);
+            }
+            _ => {}
+        }
+    }
+    offers
+}

@@ -1,0 +1,24 @@
+//! Finding, trying, loading and calling plugins.
+
+mod catalog;
+mod folder;
+#[allow(unsafe_code, reason = "the host's side of the ABI")]
+mod instance;
+#[allow(unsafe_code, reason = "the loader")]
+mod library;
+#[allow(unsafe_code, reason = "the host's side of the ABI")]
+pub mod linker;
+mod manifest;
+mod scan;
+mod store;
+pub mod trial;
+mod watch;
+mod wholeness;
+
+pub use catalog::{Catalog, Code, Offer, Version};
+pub use folder::Folder;
+pub use instance::{Instance, Private, Table};
+pub use library::Library;
+pub use manifest::{Listing, Manifest, kind_of};
+pub use scan::{Entry, Found, Place, Problem, Root, platform_folder};
+pub use store::Store;

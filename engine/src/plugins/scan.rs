@@ -1,0 +1,235 @@
+//! Looking through the plugin folders. A file is examined again only when its stamp changes.
+
+use std::collections::HashMap;
+use std::env::consts::{ARCH, OS};
+use std::fs::{self, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::folder::{self, MAIN_FILE};
+use super::{Manifest, Store, trial, wholeness};
+
+const MOST_LIBRARY_BYTES: u64 = 1 << 30;
+
+/// Where a plugin is. When ids collide, the earlier place wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    /// A path that the user named.
+    Named,
+    /// A `--plugins` folder.
+    Added,
+    /// The user's plugin folder.
+    User,
+    /// What comes with hardpoint.
+    Stock,
+}
+
+/// A folder of plugins or, if its place is [`Place::Named`], one library or data aircraft.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Root {
+    /// It need not exist yet.
+    pub path: PathBuf,
+    /// Its rank.
+    pub place: Place,
+}
+
+/// Why a file is not in use.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Problem {
+    /// It may still be being written.
+    Incomplete(String),
+    /// It will not do.
+    Refused(String),
+}
+
+impl Problem {
+    /// In words.
+    pub fn why(&self) -> &str {
+        let (Problem::Incomplete(why) | Problem::Refused(why)) = self;
+        why
+    }
+}
+
+/// What is at a path.
+#[derive(Clone, Debug)]
+pub enum Found {
+    /// A library that has passed its trial.
+    Library {
+        /// Of its bytes.
+        hash: u64,
+        /// What it offers.
+        manifest: Arc<Manifest>,
+    },
+    /// Files that may be a data aircraft; these are their extensions, and `aircraft.toml` if it is one of them.
+    Data(Vec<String>),
+    /// Nothing usable yet.
+    Nothing,
+}
+
+/// One library or data folder.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its rank.
+    pub place: Place,
+    /// Changes whenever it is written.
+    pub stamp: u64,
+    /// While there is a problem, this is what was there before.
+    pub found: Found,
+    /// What is wrong with it now.
+    pub problem: Option<Problem>,
+}
+
+/// The folder of an add-on that holds its libraries for this computer.
+pub fn platform_folder() -> PathBuf {
+    Path::new("lib").join(format!("{OS}-{ARCH}"))
+}
+
+/// The roots, and what was last found in them.
+pub(super) struct Scanner {
+    pub roots: Vec<Root>,
+    pub store: Store,
+    pub entries: Vec<Entry>,
+}
+
+impl Scanner {
+    /// Brings the entries up to date, and says whether any changed.
+    pub fn scan(&mut self) -> bool {
+        let mut seen = Vec::new();
+        self.roots.iter().for_each(|root| survey(root, &mut seen));
+        let mut paths = std::collections::HashSet::new();
+        seen.retain(|entry| paths.insert(entry.path.clone()));
+        let same =
+            |a: &Entry, b: &Entry| (&a.path, a.stamp, a.place) == (&b.path, b.stamp, b.place);
+        if seen.len() == self.entries.len()
+            && seen.iter().zip(&self.entries).all(|(a, b)| same(a, b))
+        {
+            return false;
+        }
+        let known: HashMap<_, _> = self.entries.iter().map(|entry| (&entry.path, entry)).collect();
+        let mut fresh = Vec::new();
+        for entry in seen.iter_mut().filter(|entry| matches!(entry.found, Found::Nothing)) {
+            let before = known.get(&entry.path);
+            entry.found = before.map_or(Found::Nothing, |before| before.found.clone());
+            match before.filter(|before| before.stamp == entry.stamp) {
+                Some(before) => entry.problem = before.problem.clone(),
+                None => fresh.push(entry),
+            }
+        }
+        let examine = |entry: &mut Entry| match examine(&entry.path, &self.store) {
+            Ok(found) => entry.found = found,
+            Err(problem) => entry.problem = Some(problem),
+        };
+        if fresh.len() > 1 {
+            fresh.into_par_iter().for_each(examine);
+        } else {
+            fresh.into_iter().for_each(examine);
+        }
+        self.entries = seen;
+        true
+    }
+}
+
+fn is_library(path: &Path) -> bool {
+    folder::extension(&path.to_string_lossy())
+        .is_some_and(|e| [".so", ".dll", ".dylib"].contains(&&*e))
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Lists what is in a root. Libraries come out as [`Found::Nothing`], to be examined.
+fn survey(root: &Root, seen: &mut Vec<Entry>) {
+    let mut add = |path: &Path| seen.extend(entry(path, root.place));
+    if root.place == Place::Named {
+        return add(&root.path);
+    }
+    if root.path.join(MAIN_FILE).is_file() {
+        add(&root.path);
+    }
+    for child in children(&root.path) {
+        if child.is_dir() {
+            add(&child);
+            let inside =
+                children(&child).into_iter().chain(children(&child.join(platform_folder())));
+            inside.filter(|path| is_library(path)).for_each(|path| add(&path));
+        } else if is_library(&child) {
+            add(&child);
+        }
+    }
+}
+
+fn entry(path: &Path, place: Place) -> Option<Entry> {
+    let about = fs::metadata(path).ok()?;
+    let name = path.file_name()?.to_string_lossy();
+    let library =
+        about.is_file() && (is_library(path) || name.contains(".so.") || !name.contains('.'));
+    let files = if about.is_dir() { folder::list(path) } else { vec![(name.into_owned(), about)] };
+    let mut stamp = DefaultHasher::new();
+    files.iter().for_each(|(name, about)| (name, stamp_of(about)).hash(&mut stamp));
+    let mut entry = Entry {
+        path: path.into(),
+        place,
+        stamp: stamp.finish(),
+        found: Found::Nothing,
+        problem: None,
+    };
+    if !library {
+        let on_top = || files.iter().filter(|(name, _)| !name.contains('/'));
+        let is_main = |name: &str| name.eq_ignore_ascii_case(MAIN_FILE);
+        let form = |name: &str| {
+            if is_main(name) { Some(MAIN_FILE.into()) } else { folder::extension(name) }
+        };
+        entry.found = Found::Data(on_top().filter_map(|(name, _)| form(name)).collect());
+        // An editor empties a file before it writes it.
+        let empty = on_top().any(|(name, about)| is_main(name) && about.len() == 0);
+        entry.problem = empty.then(|| Problem::Incomplete(format!("{MAIN_FILE} is empty")));
+    }
+    Some(entry)
+}
+
+fn stamp_of(about: &Metadata) -> impl Hash {
+    // A copy that keeps its source's time still has a new change time, or is a new file.
+    #[cfg(unix)]
+    let identity = {
+        use std::os::unix::fs::MetadataExt;
+        (about.ino(), about.ctime(), about.ctime_nsec())
+    };
+    #[cfg(not(unix))]
+    let identity = about.created().ok();
+    (about.len(), about.modified().ok(), identity)
+}
+
+fn examine(path: &Path, store: &Store) -> Result<Found, Problem> {
+    let refused = |error: anyhow::Error| Problem::Refused(format!("{error:#}"));
+    if path.metadata().is_ok_and(|about| about.len() > MOST_LIBRARY_BYTES) {
+        return Err(Problem::Refused("it is over 1 GB".into()));
+    }
+    let bytes = fs::read(path).map_err(|error| match error.kind() {
+        std::io::ErrorKind::NotFound => Problem::Incomplete("it was removed".into()),
+        _ => Problem::Refused(format!("it cannot be read: {error}")),
+    })?;
+    let hash = xxh3_64(&bytes);
+    let manifest = match store.passed_manifest(hash) {
+        Some(manifest) => manifest,
+        None => {
+            wholeness::check(&bytes)?;
+            store.keep_library(hash, &bytes).map_err(refused)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let manifest = trial::run(store, hash, &name).map_err(refused)?;
+            store.remember_pass(hash, &manifest);
+            manifest
+        }
+    };
+    Ok(Found::Library { hash, manifest: Arc::new(manifest) })
+}

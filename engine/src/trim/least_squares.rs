@@ -1,0 +1,72 @@
+//! The Levenberg-Marquardt method within bounds. It copes with unknowns that change nothing, and
+//! with more controls than there are axes.
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::Fault;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unknown {
+    pub value: f64,
+    pub min: f64,
+    pub max: f64,
+    /// The size of a large change.
+    pub scale: f64,
+}
+
+/// Moves the unknowns to where the residuals are least, and gives the residuals there.
+pub(super) fn minimise(
+    unknowns: &mut [Unknown],
+    mut residuals: impl FnMut(&[f64], &mut Vec<f64>) -> Result<(), Fault>,
+) -> Result<Vec<f64>, Fault> {
+    let mut evaluate = |values: &[f64]| {
+        let mut found = Vec::new();
+        residuals(values, &mut found).map(|()| DVector::from_vec(found))
+    };
+    let mut values: Vec<_> = unknowns.iter().map(|unknown| unknown.value).collect();
+    let mut here = evaluate(&values)?;
+    let mut damping = 1e-2;
+    for _ in 0..150 {
+        if here.amax() < 1e-13 {
+            break;
+        }
+        let mut slopes = DMatrix::zeros(here.len(), values.len());
+        for (index, unknown) in
+            unknowns.iter().enumerate().filter(|(_, unknown)| unknown.min < unknown.max)
+        {
+            let value = values[index];
+            let step = if value + 1e-7 * unknown.scale > unknown.max { -1e-7 } else { 1e-7 };
+            values[index] = value + step * unknown.scale;
+            let slope = (evaluate(&values)? - &here) / step;
+            values[index] = value;
+            // One that is pressed against its stop stays there.
+            let uphill = slope.dot(&here);
+            if !(value >= unknown.max && uphill < 0.0 || value <= unknown.min && uphill > 0.0) {
+                slopes.set_column(index, &slope);
+            }
+        }
+        let (normal, gradient) = (slopes.tr_mul(&slopes), slopes.tr_mul(&here));
+        let before = here.norm_squared();
+        while damping < 1e8 {
+            let damped =
+                &normal + DMatrix::from_diagonal_element(values.len(), values.len(), damping);
+            if let Some(step) = damped.cholesky().map(|factors| factors.solve(&gradient)) {
+                let moves = values.iter().zip(&*unknowns).zip(&step);
+                let next: Vec<_> = moves
+                    .map(|((value, u), step)| (value - step * u.scale).clamp(u.min, u.max))
+                    .collect();
+                let there = evaluate(&next)?;
+                if there.norm_squared() < before {
+                    (values, here, damping) = (next, there, f64::max(damping * 0.15, 1e-13));
+                    break;
+                }
+            }
+            damping *= 5.0;
+        }
+        if here.norm_squared() > before * (1.0 - 1e-7) {
+            break;
+        }
+    }
+    unknowns.iter_mut().zip(values).for_each(|(unknown, value)| unknown.value = value);
+    Ok(here.data.into())
+}

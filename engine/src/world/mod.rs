@@ -1,0 +1,115 @@
+//! The simulated world: a function of its start and of the changes made to it between ticks.
+
+mod change;
+mod craft;
+mod ease;
+mod fleet;
+mod ground;
+mod keyframe;
+mod model;
+mod shard;
+mod slew;
+mod start;
+mod validate;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+pub(crate) use craft::Around;
+pub use craft::{Craft, Day, Mode};
+pub(crate) use fleet::{Fleet, Sample};
+use hardpoint_flight::earth::Local;
+use hardpoint_scenery::Scenery;
+pub use keyframe::Keyframe;
+pub use model::Model;
+pub use start::{MOST_AIRCRAFT, Start};
+
+use crate::Fault;
+use crate::values::Reading;
+
+/// The world's fixed rate.
+pub const TICKS_PER_S: u64 = 120;
+/// The length of a tick.
+pub const TICK_S: f64 = 1.0 / TICKS_PER_S as f64;
+
+/// Aircraft, air and ground. It reads no clock and no file.
+pub struct World {
+    pub(crate) day: Day,
+    pub(crate) fleet: Fleet,
+    seed: u64,
+    scenery: Arc<Scenery>,
+    /// The player's derived values, worked out when one is first read after a change.
+    pub(crate) reading: OnceCell<Box<Reading>>,
+}
+
+impl World {
+    pub(crate) fn new(fleet: Fleet, day: Day, seed: u64, scenery: Arc<Scenery>) -> Self {
+        World { day, fleet, seed, scenery, reading: OnceCell::new() }
+    }
+
+    /// Moves on by 1/120 s. After a fault the world is part-way through the tick, and must be restored.
+    #[inline]
+    pub fn tick(&mut self) -> Result<(), Fault> {
+        if self.reading.get().is_some() {
+            self.reading_fault()?;
+            self.forget_reading();
+        }
+        self.fleet.tick(Around { day: &self.day, scenery: &self.scenery, seed: self.seed })?;
+        self.day.tick += 1;
+        Ok(())
+    }
+
+    /// What has happened to the player since the last call: kinds such as `landed`, with details.
+    #[inline]
+    pub fn take_happenings(&mut self) -> Vec<(&'static str, String)> {
+        std::mem::take(&mut self.fleet.shards[0].happenings)
+    }
+
+    /// The time and the weather.
+    pub fn day(&self) -> &Day {
+        &self.day
+    }
+
+    /// The ground.
+    pub fn scenery(&self) -> &Arc<Scenery> {
+        &self.scenery
+    }
+
+    /// What the player flies.
+    pub fn model(&self) -> &Model {
+        &self.fleet.model
+    }
+
+    /// The player's aircraft.
+    pub fn player(&self) -> &Craft {
+        &self.fleet.shards[0].crafts[0]
+    }
+
+    /// Every aircraft, the player's first.
+    pub fn crafts(&self) -> impl Iterator<Item = &Craft> {
+        self.fleet.crafts()
+    }
+
+    /// Of the ground at a place; sea level where there is no ground.
+    pub fn elevation_m(&self, local: &Local) -> f64 {
+        if self.day.grounded { self.scenery.ground(-local.down_ecef).elevation_m } else { 0.0 }
+    }
+
+    /// Carries out one of the aircraft's own commands, in every copy.
+    pub(crate) fn command(&mut self, line: &str) -> anyhow::Result<()> {
+        self.forget_reading();
+        for number in 0..self.fleet.count() {
+            let private = self.fleet.row(number).private;
+            self.model().instance().map_or(Ok(()), |instance| instance.command(private, line))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn around(&self) -> Around<'_> {
+        Around { day: &self.day, scenery: &self.scenery, seed: self.seed }
+    }
+
+    pub(crate) fn forget_reading(&mut self) {
+        self.reading.take();
+    }
+}

@@ -1,0 +1,226 @@
+//! One tick of a few aircraft of one model, by the midpoint rule.
+
+use std::cell::RefCell;
+
+use glam::DVec3;
+use hardpoint_flight::body::{Body, Frame};
+use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
+use hardpoint_flight::gear::Held;
+use hardpoint_flight::weather::{Encounter, Stir};
+use hardpoint_plugin_api::abi::aircraft::{Flight, Loads};
+
+use super::craft::{Around, Craft, Mode};
+use super::ground::Happening;
+use super::model::{Rows, larger};
+use super::{Model, TICK_S};
+use crate::Fault;
+use crate::plugins::Private;
+
+/// Few enough that a shard's arrays stay in the processor's nearest caches.
+pub(super) const SHARD: usize = 32;
+/// Health lost each second above the airframe's limit.
+const OVERLOAD_PER_S: f64 = 0.1;
+
+/// Up to [`SHARD`] aircraft. `inputs` and `states` have a row for each.
+#[derive(Default)]
+pub(crate) struct Shard {
+    pub crafts: Vec<Craft>,
+    pub privates: Vec<Private>,
+    pub inputs: Vec<f64>,
+    pub states: Vec<f64>,
+    /// What has happened to the player.
+    pub happenings: Vec<Happening>,
+}
+
+/// Working space for one shard, kept by each thread so that a tick allocates nothing.
+struct Scratch {
+    flights: [Flight; SHARD],
+    loads: [Loads; SHARD],
+    frames: [Frame; SHARD],
+    middles: [Body; SHARD],
+    states: Vec<f64>,
+    rates: Vec<f64>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+        flights: Default::default(),
+        loads: Default::default(),
+        frames: Default::default(),
+        middles: Default::default(),
+        states: Vec::new(),
+        rates: Vec::new(),
+    }));
+}
+
+impl Shard {
+    pub(super) fn tick(&mut self, model: &Model, around: Around) -> Result<(), Fault> {
+        SCRATCH.with_borrow_mut(|scratch| self.tick_in(scratch, model, around))
+    }
+
+    fn tick_in(
+        &mut self,
+        scratch: &mut Scratch,
+        model: &Model,
+        around: Around,
+    ) -> Result<(), Fault> {
+        let Shard { crafts, privates, inputs, states, happenings } = self;
+        let Scratch { flights, loads, frames, middles, states: middle_states, rates } = scratch;
+        let count = crafts.len();
+        let (flights, loads) = (&mut flights[..count], &mut loads[..count]);
+        let (frames, middles) = (&mut frames[..count], &mut middles[..count]);
+        rates.resize(states.len(), 0.0);
+        middle_states.resize(states.len(), 0.0);
+        let stirring = !around.day.weather.is_calm();
+
+        for (craft, frame) in crafts.iter().zip(&mut *frames) {
+            *frame = craft.body.frame();
+        }
+        for ((craft, frame), flight) in crafts.iter_mut().zip(&*frames).zip(&mut *flights) {
+            craft.look_below(&frame.local, around, model);
+            if stirring {
+                craft.stir_air(frame, around, model);
+            } else {
+                craft.stir = Stir::default();
+            }
+            craft.sense(&craft.body, frame, around.day, flight);
+        }
+        let mut rows = Rows { flights, privates, inputs, states, rates, loads };
+        model.tick(&mut rows)?;
+        model.loads(&mut rows)?;
+
+        middle_states.copy_from_slice(states);
+        for (index, craft) in crafts.iter().enumerate() {
+            let (frame, flight, middle) =
+                (&mut frames[index], &mut flights[index], &mut middles[index]);
+            if craft.mode != Mode::Flying {
+                continue;
+            }
+            let (mass, push) = model.weigh(&loads[index], flight);
+            let mut change = craft.body.change(frame, &mass, push);
+            if craft.on_ground {
+                // The ground's push is not in the loads, and nearly cancels them.
+                (change.acceleration_ecef_mps2, change.angular_body_radps2) =
+                    (DVec3::ZERO, DVec3::ZERO);
+            }
+            *middle = craft.body.after(&change, 0.5 * TICK_S);
+            *frame = middle.frame();
+            craft.sense(middle, frame, around.day, flight);
+            flight.time_s += 0.5 * TICK_S;
+            flight.fuel_kg =
+                larger(craft.fuel_kg - loads[index].fuel_flow_kgps * 0.5 * TICK_S, 0.0);
+            integrate(model, index, middle_states, rates, 0.5 * TICK_S);
+        }
+        model.loads(&mut Rows {
+            flights,
+            privates,
+            inputs,
+            states: middle_states,
+            rates,
+            loads,
+        })?;
+
+        for (index, craft) in crafts.iter_mut().enumerate() {
+            let (frame, flight) = (&frames[index], &flights[index]);
+            craft.body_before = craft.body;
+            craft.grace_ticks = craft.grace_ticks.saturating_sub(1);
+            let happening = match &mut craft.mode {
+                Mode::Flying => {
+                    integrate(model, index, states, rates, TICK_S);
+                    craft.fly(&middles[index], frame, flight, &loads[index], around, model)
+                }
+                Mode::Easing(easing) => {
+                    let done = easing.advance(&mut craft.body, frame);
+                    if done || around.day.grounded && craft.is_near_ground(flight.height_m, model) {
+                        craft.mode = Mode::Flying;
+                    }
+                    None
+                }
+                Mode::Slewing => {
+                    craft.slew(around, model);
+                    None
+                }
+                Mode::Wrecked => None,
+            };
+            // This also catches what is not a number.
+            let speeds2 = craft.body.velocity_ecef_mps.length_squared()
+                + craft.body.rates_body_radps.length_squared();
+            if !(0.0..1e12).contains(&speeds2) {
+                return Err(model.fault("gave loads so large that the motion ran away"));
+            }
+            if let (Some(happening), 0) = (happening, craft.number) {
+                happenings.push(happening);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Moves one aircraft's states on, within their bounds.
+#[inline]
+fn integrate(model: &Model, index: usize, states: &mut [f64], rates: &[f64], step_s: f64) {
+    let variables = &model.description.states;
+    let row = index * variables.len()..(index + 1) * variables.len();
+    for ((state, rate), variable) in states[row.clone()].iter_mut().zip(&rates[row]).zip(variables)
+    {
+        let moved = larger(*state + rate * step_s, variable.min);
+        *state = if moved < variable.max { moved } else { variable.max };
+    }
+}
+
+impl Craft {
+    fn stir_air(&mut self, frame: &Frame, around: Around, model: &Model) {
+        let day = around.day;
+        let at = Encounter {
+            frame,
+            velocity_ecef_mps: self.body.velocity_ecef_mps,
+            height_m: frame.local.altitude_m - self.below.elevation_m,
+            ground_normal_ecef: day.grounded.then_some(self.below.normal_ecef),
+            span_m: (2.0 * model.gear.reach_m).max(3.0),
+            time_s: day.time_s(),
+            keys: [around.seed, self.number, day.tick],
+        };
+        day.weather.stir(&mut self.stir, &at, TICK_S);
+    }
+
+    /// A whole tick, with the loads at its middle.
+    #[inline]
+    fn fly(
+        &mut self,
+        middle: &Body,
+        frame: &Frame,
+        flight: &Flight,
+        loads: &Loads,
+        around: Around,
+        model: &Model,
+    ) -> Option<Happening> {
+        let (mass, push) = model.weigh(loads, flight);
+        self.fuel_kg = larger(self.fuel_kg - loads.fuel_flow_kgps * TICK_S, 0.0);
+        let grounded = around.day.grounded;
+        if grounded && self.is_near_ground(flight.height_m, model) {
+            let ground = &self.below.plane();
+            if let Some(crash) = self.roll(model, &Held { frame, mass: &mass, push, loads, ground })
+            {
+                return Some(crash);
+            }
+        } else {
+            self.body = self.body.after(&middle.change(frame, &mass, push), TICK_S);
+            (self.on_ground, self.ground_force_body_n) = (false, DVec3::ZERO);
+            self.footing.lift();
+        }
+        let load_g = -push.force_body_n.z * mass.mass_kg.recip() * STANDARD_GRAVITY_MPS2.recip();
+        self.peak_g = larger(self.peak_g, load_g);
+        if self.grace_ticks == 0
+            && model.description.limits.load_g.is_some_and(|most| load_g.abs() > most)
+        {
+            self.health -= OVERLOAD_PER_S * TICK_S;
+            if self.health <= 0.0 {
+                return Some(self.wreck(format!("broke up at {load_g:.1} g")));
+            }
+        }
+        if !grounded {
+            return None;
+        }
+        self.sweep_buildings(flight.height_m, around, model).or_else(|| self.follow_phase())
+    }
+}

@@ -1,0 +1,42 @@
+//! `hardpoint run`: the same world with no window.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use hardpoint_engine::{TICK_S, TICKS_PER_S};
+
+use super::{FlightOptions, Game};
+use crate::session::Session;
+
+/// With no `--seconds` and no `--realtime`.
+const USUAL_TICKS: u64 = 60 * TICKS_PER_S;
+/// Further behind the clock than this, it was suspended, and does not hurry to catch up.
+const MOST_LAG: Duration = Duration::from_millis(250);
+
+pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
+    let mut session = Session::open(options, game)?;
+    let frontend = &mut ();
+    if !options.realtime {
+        session.end_tick.get_or_insert(USUAL_TICKS.max(session.script_ticks()));
+    }
+    let burst = if options.realtime { 1 } else { (4096 / options.count).max(1) };
+    let mut due = Instant::now();
+    let mut flying = true;
+    while flying {
+        let start = Instant::now();
+        for _ in 0..burst {
+            flying = flying && session.tick(frontend)?;
+        }
+        session.poll(frontend)?;
+        session.add_wall_time(start.elapsed());
+        if options.realtime && flying {
+            due = (due + Duration::from_secs_f64(TICK_S)).max(start - MOST_LAG);
+            // Short naps, so that new code is taken up without waiting for the next tick.
+            while let Some(left) = due.checked_duration_since(Instant::now()) {
+                std::thread::sleep(left.min(Duration::from_millis(1)));
+                session.poll(frontend)?;
+            }
+        }
+    }
+    session.finish(frontend, game.json)
+}

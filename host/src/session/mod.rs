@@ -1,0 +1,300 @@
+//! One run of the program: an engine, its script and its output files. `run`, `fly` and `dev` differ
+//! only in who calls [`Session::tick`], and when.
+
+mod guard;
+mod log;
+pub mod script;
+pub mod spool;
+mod trace;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+pub use guard::Guard;
+use hardpoint_engine::blackbox::Panel;
+use hardpoint_engine::{Contained, Engine, Event, Message, TICK_S};
+use log::Log;
+use script::Step;
+use serde_json::{Value, json};
+use trace::Trace;
+
+use crate::cli::{FlightOptions, Game, output};
+use crate::supervisor;
+
+/// Output files are never further behind than this, so a disk that fills is noticed at once.
+const FLUSH: Duration = Duration::from_millis(100);
+
+/// Whoever shows the flight, and has commands of its own: a window, or a camera with none.
+pub trait Frontend {
+    /// Carries out a command line if it is one of the frontend's, and says whether it was.
+    fn command(&mut self, engine: &mut Engine, line: &str) -> Result<bool>;
+}
+
+/// No frontend at all.
+impl Frontend for () {
+    fn command(&mut self, _: &mut Engine, _: &str) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+/// See the module's page.
+pub struct Session {
+    pub engine: Engine,
+    /// An earlier game process began this flight.
+    pub resumed: bool,
+    /// The elapsed tick at which `--seconds` ends it.
+    pub end_tick: Option<u64>,
+    run: PathBuf,
+    script: Vec<(u64, Step)>,
+    /// Nothing is due before this elapsed tick.
+    due_tick: u64,
+    trace: Option<Trace>,
+    log: Log,
+    guard: Guard,
+    flushed: Instant,
+    /// Kept for the player to see; with none, trouble goes to standard error alone.
+    inbox: Option<(Vec<Event>, Vec<Message>)>,
+}
+
+impl Session {
+    /// Starts the flight that the options ask for, or takes it up after an interruption. All the
+    /// outputs are checked before it begins.
+    pub fn open(options: &FlightOptions, game: &Game) -> Result<Session> {
+        let guard = Guard::of(options)?;
+        let engine = options.setup.engine(game, options.start()?, options.graphics.as_deref())?;
+        engine.catalog().watch();
+        let (run, resumed) = (game.places.run.clone(), game.interruption.is_some());
+        let script = script::compile(&engine, options.inputs.as_deref(), &options.at)?;
+        let every_ticks = script::tick_at(options.every).max(1);
+        Ok(Session {
+            log: Log::open(&run, options.events.as_deref(), resumed)?,
+            trace: options
+                .trace
+                .as_ref()
+                .map(|path| Trace::open(path, every_ticks, &engine, &run))
+                .transpose()?,
+            end_tick: options.seconds.map(script::tick_at),
+            engine,
+            resumed,
+            run,
+            script,
+            due_tick: 0,
+            guard,
+            flushed: Instant::now(),
+            inbox: None,
+        })
+    }
+
+    /// For a player: keeps events and messages for [`Session::take_inbox`], and writes a log file,
+    /// whose path it gives.
+    pub fn attend(&mut self) -> Option<PathBuf> {
+        self.inbox = Some(Default::default());
+        self.log.open_file(&self.run)
+    }
+
+    /// The events, and the messages for the player, since the last call.
+    pub fn take_inbox(&mut self) -> (Vec<Event>, Vec<Message>) {
+        self.inbox.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Adds a line to the log file.
+    pub fn note(&mut self, line: &str) {
+        self.log.note(line);
+    }
+
+    /// Leaves a word for the next game process, should this one die.
+    pub fn leave_memo(&self, memo: &str) {
+        _ = fs::write(self.run.join("memo"), memo);
+    }
+
+    /// The last word that an earlier game process left.
+    pub fn memo(&self) -> Option<String> {
+        fs::read_to_string(self.run.join("memo")).ok()
+    }
+
+    /// The tick of the script's last step.
+    pub fn script_ticks(&self) -> u64 {
+        self.script.last().map_or(0, |(tick, _)| *tick)
+    }
+
+    /// Does what is due now and then moves on by a tick, unless the flight is over. Says whether it did.
+    #[inline]
+    pub fn tick(&mut self, frontend: &mut dyn Frontend) -> Result<bool> {
+        if self.engine.elapsed_ticks() >= self.due_tick && !self.do_due(frontend)? {
+            return Ok(false);
+        }
+        self.engine.tick()?;
+        if self.engine.has_news() {
+            self.hear(frontend)?;
+        }
+        Ok(!self.is_asked_to_stop())
+    }
+
+    /// Whether Ctrl-C, a signal or the supervisor's end has asked for the program to finish.
+    #[inline]
+    pub fn is_asked_to_stop(&self) -> bool {
+        Panel::current().stop.load(Relaxed) > 0
+    }
+
+    /// Follows the plugin folders and keeps the files up to date. Call it once a frame, paused or not.
+    pub fn poll(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
+        self.engine.poll()?;
+        self.hear(frontend)?;
+        if self.flushed.elapsed() >= FLUSH { self.flush() } else { Ok(()) }
+    }
+
+    /// Carries out a command line at once, whoever it belongs to.
+    pub fn command(&mut self, line: &str, frontend: &mut dyn Frontend) -> Result<()> {
+        let line = line.trim();
+        if let Some(("save" | "screenshot", file)) = line.split_once(char::is_whitespace) {
+            self.guard.check(Path::new(file.trim().trim_matches(['"', '\''])))?;
+        }
+        if frontend.command(&mut self.engine, line)? { Ok(()) } else { self.engine.command(line) }
+    }
+
+    fn do_due(&mut self, frontend: &mut dyn Frontend) -> Result<bool> {
+        let (panel, tick) = (Panel::current(), self.engine.elapsed_ticks());
+        let next = || panel.script_done.load(Relaxed) as usize;
+        while let Some((_, step)) = self.script.get(next()).filter(|(due, _)| *due <= tick).cloned()
+        {
+            let result = match &step {
+                // An input that only the first aircraft had means nothing after a swap.
+                Step::Set(id, _)
+                    if self.engine.world().describe(*id).is_none()
+                        && self.engine.get(*id).is_none() =>
+                {
+                    Ok(())
+                }
+                Step::Set(id, value) => self.engine.set(*id, *value),
+                Step::Command(line) => self.command(line, frontend),
+            };
+            if let Some(error) = result.err().filter(|error| !error.is::<Contained>()) {
+                let line = if let Step::Command(line) = &step { line } else { "set" };
+                self.engine.event(
+                    "command-failed",
+                    format!("`{line}` at {} s: {error:#}", tick as f64 * TICK_S),
+                );
+                panel.script_failed.fetch_add(1, Relaxed);
+            }
+            panel.script_done.fetch_add(1, Relaxed);
+            self.hear(frontend)?;
+        }
+        self.hear(frontend)?;
+        self.due_tick = self
+            .script
+            .get(next())
+            .map_or(u64::MAX, |(due, _)| *due)
+            .min(self.end_tick.unwrap_or(u64::MAX));
+        if let Some(trace) = &mut self.trace {
+            trace.sample(&self.engine, false)?;
+            self.due_tick = self.due_tick.min(trace.next_tick(tick));
+        }
+        Ok(self.end_tick.is_none_or(|end| tick < end))
+    }
+
+    /// Passes on what the engine has to say, and carries out what plugins have asked for.
+    fn hear(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
+        for line in self.engine.take_requests() {
+            if let Err(error) = self.command(&line, frontend) {
+                self.log.note(&format!("a plugin's command `{line}` failed: {error:#}"));
+            }
+        }
+        for event in self.engine.take_events() {
+            self.log.event(&event)?;
+            if event.is_trouble() {
+                output::tell(&format!("{}: {}", event.kind, event.detail));
+            }
+            self.inbox.iter_mut().for_each(|(events, _)| events.push(event.clone()));
+        }
+        for message in self.engine.take_messages() {
+            self.log.note(&message.text);
+            match &mut self.inbox {
+                Some((_, messages)) => messages.extend(message.shown.then_some(message)),
+                None => output::tell(&message.text),
+            }
+        }
+        if self.engine.wants_renewal() {
+            self.renew();
+        }
+        Ok(())
+    }
+
+    /// Hands over to a fresh game process. All that it needs is in the run's folder already.
+    fn renew(&mut self) -> ! {
+        supervisor::leave(supervisor::RENEW)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.flushed = Instant::now();
+        self.trace.iter_mut().try_for_each(Trace::flush)
+    }
+
+    /// Adds to the time that the ticks have taken.
+    pub fn add_wall_time(&self, time: Duration) {
+        Panel::current().wall_ns.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+
+    /// Finishes the files, prints the report, and gives the exit status.
+    pub fn finish(mut self, frontend: &mut dyn Frontend, json: bool) -> Result<u8> {
+        self.hear(frontend)?;
+        self.trace.iter_mut().try_for_each(|trace| trace.sample(&self.engine, true))?;
+        self.flush()?;
+        let (engine, panel) = (&self.engine, Panel::current());
+        let missed = self.script.iter().skip(panel.script_done.load(Relaxed) as usize);
+        for (tick, step) in missed.filter(|_| !self.is_asked_to_stop()) {
+            if let Step::Command(line) = step {
+                output::tell(&format!(
+                    "warning: the flight ended before `{line}` at {} s",
+                    *tick as f64 * TICK_S
+                ));
+            }
+        }
+        let events = self.log.all_events()?;
+        let wall_s = Duration::from_nanos(panel.wall_ns.load(Relaxed)).as_secs_f64();
+        let state_hash = format!("{:016x}", engine.world().state_hash());
+        if json {
+            let values =
+                values_json(engine.values().iter().map(|value| (value.name, engine.get(value.id))));
+            let aircraft = &engine.world().model().version.id;
+            output::json(
+                &json!({"ticks": engine.elapsed_ticks(), "wall_s": wall_s, "state_hash": state_hash,
+                "aircraft": aircraft, "values": values, "events": events}),
+            )?;
+        } else if self.inbox.is_none() && !self.log.uses_stdout() {
+            let lines = events
+                .iter()
+                .map(|event| format!("{:8.2} s  {}: {}\n", event.t, event.kind, event.detail));
+            let id = &engine.world().model().version.id;
+            let ticks = engine.elapsed_ticks();
+            let heading = format!("{id}: {ticks} ticks in {wall_s:.3} s, state {state_hash}\n");
+            let values =
+                SUMMARY.iter().map(|name| format!("  {name:26}{:12.3}\n", engine.value(name)));
+            output::text(&lines.chain([heading]).chain(values).collect::<String>())?;
+        }
+        Ok(u8::from(panel.script_failed.load(Relaxed) > 0))
+    }
+}
+
+/// What `run` prints without `--json`.
+const SUMMARY: [&str; 10] = [
+    "time/sim-s",
+    "position/latitude-deg",
+    "position/longitude-deg",
+    "position/altitude-m",
+    "attitude/roll-deg",
+    "attitude/pitch-deg",
+    "attitude/heading-deg",
+    "air/true-speed-mps",
+    "fuel/mass-kg",
+    "state/health",
+];
+
+/// Values as a JSON object. One that is not a finite number is left out.
+pub fn values_json<'a>(values: impl Iterator<Item = (&'a str, Option<f64>)>) -> Value {
+    values
+        .filter_map(|(name, value)| Some((name, value.filter(|value| value.is_finite())?)))
+        .collect()
+}

@@ -1,0 +1,104 @@
+//! What the command line asks for in mid-flight: `--at` commands and `--inputs` columns.
+
+use std::path::Path;
+
+use anyhow::Result;
+use hardpoint_engine::{Engine, Role, TICKS_PER_S, ValueId};
+use hardpoint_files::{Text, number};
+
+const TIME: &str = "time/sim-s";
+
+/// The tick nearest to a time.
+pub fn tick_at(time_s: f64) -> u64 {
+    (time_s * TICKS_PER_S as f64).round() as u64
+}
+
+/// One `--at`.
+#[derive(Clone, Debug)]
+pub struct At {
+    pub tick: u64,
+    pub line: String,
+}
+
+impl std::str::FromStr for At {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (time, line) = text.trim().split_once(char::is_whitespace).unwrap_or((text, ""));
+        let time_s = number(time).filter(|&time_s| time_s >= 0.0 && !line.is_empty());
+        let time_s =
+            time_s.ok_or("give a time in seconds and then a command, as in '5 aircraft f16'")?;
+        Ok(At { tick: tick_at(time_s), line: line.trim().into() })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Set(ValueId, f64),
+    Command(String),
+}
+
+/// Every step with its tick, in order. Within a tick the inputs come first.
+pub fn compile(
+    engine: &Engine,
+    inputs: Option<&Path>,
+    commands: &[At],
+) -> Result<Vec<(u64, Step)>> {
+    let mut steps = inputs.map_or(Ok(Vec::new()), |path| read_inputs(engine, path))?;
+    steps.extend(commands.iter().map(|at| (at.tick, Step::Command(at.line.clone()))));
+    steps.sort_by_key(|(tick, _)| *tick);
+    Ok(steps)
+}
+
+/// Each number holds from its row's time until the column's next. An empty cell changes nothing.
+fn read_inputs(engine: &Engine, path: &Path) -> Result<Vec<(u64, Step)>> {
+    let text = Text::read(path)?;
+    let mut csv = text.csv(&[TIME])?;
+    let time = csv.required(TIME)?;
+    let known = engine.values();
+    let mut columns = Vec::new();
+    for (column, name) in csv
+        .headers()
+        .iter()
+        .enumerate()
+        .filter(|&(column, name)| column != time && !name.is_empty())
+    {
+        let in_any_case =
+            || known.iter().find(|value| value.name.eq_ignore_ascii_case(name)).cloned();
+        let value = engine
+            .describe(name)
+            .or_else(|error| in_any_case().ok_or_else(|| csv.header_error(error)))?;
+        columns.push((column, value, None));
+    }
+    // A whole trace says what happened as well as what was done. Only what was done is an input.
+    if columns.iter().any(|(_, value, _)| !value.is_writable()) {
+        columns.retain(|(_, value, _)| matches!(value.role, Role::Control | Role::Input));
+    }
+    if columns.is_empty() {
+        return Err(csv
+            .header_error("no column names a value that can be set, such as `controls/pitch`")
+            .into());
+    }
+    // A trim moves its control, so it goes first.
+    columns.sort_by_key(|(_, value, _)| !value.name.ends_with("-trim"));
+
+    let (mut steps, mut last_s) = (Vec::new(), 0.0);
+    while let Some(row) = csv.next_row()? {
+        let time_s = row.number(time)?.ok_or_else(|| row.error(format!("`{TIME}` is empty")))?;
+        if time_s < last_s {
+            return Err(row.error(format!("time goes back, from {last_s} s to {time_s} s")).into());
+        }
+        last_s = time_s;
+        let mut trimmed = false;
+        for (column, value, last) in &mut columns {
+            let Some(number) = row.number(*column)? else { continue };
+            value.check(number).map_err(|error| row.error(error))?;
+            // The flight moves a state by itself, so repeating one is no idle step.
+            if last.replace(number) != Some(number) || value.role == Role::State || trimmed {
+                trimmed |= value.name.ends_with("-trim");
+                steps.push((tick_at(time_s), Step::Set(value.id, number)));
+            }
+        }
+    }
+    Ok(steps)
+}

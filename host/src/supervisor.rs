@@ -1,0 +1,109 @@
+//! The thin process that starts the game process, and starts another when a plugin kills it.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use hardpoint_engine::blackbox::Panel;
+use hardpoint_engine::{Engine, Interruption, platform, watchdog};
+
+use crate::places::{self, Places};
+
+/// The first argument of a game process; the run's folder follows it.
+pub const GAME_FLAG: &str = "--game-process";
+/// A game process that ends so asks for a fresh one to take over.
+pub const RENEW: u8 = 75;
+/// Faults with no new culprit are retried this often at one tick, and this often in a minute.
+const RETRIES: (usize, usize) = (3, 30);
+
+/// Runs this command line in game processes until one ends on purpose, and gives its exit status.
+/// Only a flight is `resumable`; for any other command a crash is the end.
+pub fn supervise(arguments: &[OsString], resumable: bool) -> Result<u8> {
+    let (places, _lease) = Places::prepare()?;
+    let panel = Arc::new(Panel::open(&places.run.join("panel"))?);
+    let asked = panel.clone();
+    ctrlc::set_handler(move || _ = asked.stop.fetch_add(1, SeqCst))?;
+    let mut culprits = Vec::new();
+    let mut unexplained: Vec<(Instant, u64)> = Vec::new();
+    loop {
+        panel.clear();
+        let child =
+            Command::new(&places.program).arg(GAME_FLAG).arg(&places.run).args(arguments).spawn();
+        let mut child =
+            child.with_context(|| format!("cannot start {}", places.program.display()))?;
+        let ending = watchdog::watch(&mut child, &panel)?;
+        let interruption = match panel.farewell.load(SeqCst).checked_sub(1).map(|code| code as u8) {
+            Some(RENEW) => Interruption::default(),
+            Some(code) => return Ok(code),
+            None if panel.stop.load(SeqCst) > 0 => return Ok(130),
+            None => Interruption { culprit: ending.culprit, cause: ending.cause() },
+        };
+        let who = || {
+            interruption
+                .culprit
+                .map_or("the game process".into(), |culprit| places.store().name_of(culprit))
+        };
+        if !resumable {
+            return Err(anyhow!("{} {}", who(), interruption.cause));
+        }
+        if let Some(culprit) = interruption.culprit.filter(|culprit| !culprits.contains(culprit)) {
+            culprits.push(culprit);
+        } else if !interruption.cause.is_empty() {
+            let tick = panel.elapsed_ticks.load(SeqCst);
+            unexplained
+                .retain(|(when, then)| *then == tick || when.elapsed() < Duration::from_secs(60));
+            unexplained.push((Instant::now(), tick));
+            if unexplained.iter().filter(|(_, then)| *then == tick).count() > RETRIES.0
+                || unexplained.len() > RETRIES.1
+            {
+                return Err(anyhow!(
+                    "{} {} again and again; {}",
+                    who(),
+                    interruption.cause,
+                    salvage(&places.run)
+                ));
+            }
+        }
+        fs::write(places.run.join("interruption"), serde_json::to_vec(&interruption)?)?;
+    }
+}
+
+/// Saves the flight, and says where.
+fn salvage(run: &Path) -> String {
+    let save = || -> Result<String> {
+        let folder = places::logs().context("there is no home folder")?;
+        fs::create_dir_all(&folder)?;
+        let path = folder.join(format!("salvaged-{}.json", std::process::id()));
+        Ok(match Engine::salvage(run, &path)? {
+            true => {
+                format!("the flight is saved: take it up with --at '0 load {}'", path.display())
+            }
+            false => "the flight had not begun".into(),
+        })
+    };
+    save().unwrap_or_else(|error| format!("the flight could not be saved: {error:#}"))
+}
+
+/// Makes this a game process of the run in that folder, and says why the last one ended, if one did.
+pub fn become_game(run: &Path, winds_up: bool) -> Result<Option<Interruption>> {
+    Panel::open(&run.join("panel"))?.adopt();
+    platform::blame_crashes();
+    let ask_to_stop = || _ = Panel::current().stop.fetch_max(1, SeqCst);
+    platform::end_with_parent(ask_to_stop);
+    if winds_up {
+        ctrlc::set_handler(ask_to_stop)?;
+    }
+    let interruption = fs::read(run.join("interruption")).ok();
+    Ok(interruption.map(|bytes| serde_json::from_slice(&bytes)).transpose()?)
+}
+
+/// Ends a game process on purpose.
+pub fn leave(code: u8) -> ! {
+    Panel::current().farewell.store(u64::from(code) + 1, SeqCst);
+    platform::exit_now(code.into())
+}
