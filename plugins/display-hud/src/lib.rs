@@ -65,6 +65,17 @@ fn scaled(canvas: &mut Canvas, origin: Point, scale: f64, draw: impl FnOnce(&mut
     canvas.place(&layer, |point| Some(origin + point * scale));
 }
 
+/// Adds a layer as `Canvas::place` does, with a dark edge that keeps its lines clear on any ground.
+fn place_edged(canvas: &mut Canvas, layer: &Canvas, to: impl Fn(Point) -> Option<Point>) {
+    let mut edge = layer.clone();
+    for stroke in &mut edge.strokes {
+        stroke.colour = [0, 12, 8, (0.3 * f64::from(stroke.colour[3])) as u8];
+        stroke.width_px += 1.8;
+    }
+    canvas.place(&edge, &to);
+    canvas.place(layer, &to);
+}
+
 #[derive(Default, Serialize, Deserialize)]
 struct Memory {
     tuning: Tuning,
@@ -91,7 +102,6 @@ impl Display for Hud {
         description.commands = vec![
             Command::new("hud-style", "[NAME|next]", "Picks classic, f15, f16, f18 or ether"),
             Command::new("hud-declutter", "[on|off]", "Hides the scales and thins the ladder"),
-            Command::new("map-zoom", "in|out", "Halves or doubles the range of the moving map"),
             Command::new(
                 "ils",
                 "[NAME|next|auto|off]",
@@ -118,9 +128,10 @@ impl Display for Hud {
             }
             "overlay" => status::overlay(frame, canvas),
             "instruments" => dials::draw_page(frame, canvas),
-            "map" => self.chart.draw(frame, self.receiver.runways(), 0.0, canvas),
+            "map" => map::symbols(frame, self.receiver.runways(), 0.0, canvas),
             "radar" => {
-                self.chart.draw(frame, self.receiver.runways(), frame.now.heading_rad, canvas)
+                self.chart.draw(frame, canvas);
+                map::symbols(frame, self.receiver.runways(), frame.now.heading_rad, canvas);
             }
             "panel" => status::panel(frame, canvas),
             "stores" => status::stores(frame, canvas),

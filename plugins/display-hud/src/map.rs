@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use hardpoint_flight::earth::{Geodetic, RADIUS_M};
+use hardpoint_plugin_api::abi::display::MAP_HEIGHT_M;
 use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::land::{self, Runway, Terrain};
 
 use crate::readings::bearing;
-use crate::{AMBER, Frame, PANEL, WHITE};
+use crate::{AMBER, Frame, WHITE};
 
 /// The relief has between this many cells and half as many from the middle to a corner.
 const CELLS: f64 = 72.0;
@@ -58,89 +59,92 @@ fn tint(ground: Terrain, slope: f64) -> Colour {
     [r as u8, g as u8, b as u8, 255]
 }
 
-impl Chart {
-    /// With the bearing `up_rad` at the top.
-    pub fn draw(&mut self, frame: &Frame, runways: &[Runway], up_rad: f64, canvas: &mut Canvas) {
-        let (now, units, centre) = (&frame.now, frame.settings.units(), frame.size_px() / 2.0);
-        let range_m = 1e3 * frame.settings.map_range_km;
-        let px_per_m = centre.min_element() / range_m;
-        let north = Point::from_angle(-up_rad);
-        let pixel = |ned_m: Vec3| centre + north.rotate(xy(ned_m.y, -ned_m.x)) * px_per_m;
-        canvas.fill(&Canvas::rectangle(centre, centre), PANEL);
-        self.relief(frame, centre.length() / px_per_m, &pixel, canvas);
+fn px_per_m(frame: &Frame) -> f64 {
+    frame.view.focal_px / MAP_HEIGHT_M
+}
 
-        let letter = (centre.min_element() / 24.0).clamp(8.0, 15.0);
-        let pen_px = (letter / 8.0).max(1.1);
-        canvas.ink([236, 240, 244, 110]).width_px = 1.0;
-        let ring_px = 0.8 * centre.min_element();
-        canvas.circle(centre, ring_px);
-        canvas.circle(centre, ring_px / 2.0);
-        canvas.ink(WHITE).width_px = pen_px;
-        for tens in 0..36 {
-            let around = |out_px| {
-                Canvas::around(centre, ring_px + out_px, f64::from(tens) * TAU / 36.0 - up_rad)
-            };
-            canvas.line(around(0.0), around(letter * if tens % 3 == 0 { -0.8 } else { -0.35 }));
-            if tens % 9 == 0 {
-                canvas.text(
-                    around(1.1 * letter),
-                    letter,
-                    Align::Centre,
-                    ["N", "E", "S", "W"][tens as usize / 9],
-                );
-            }
-        }
+/// Where an offset from the aircraft lies on a map that has the bearing `up_rad` at the top.
+fn projection(frame: &Frame, up_rad: f64) -> impl Fn(Vec3) -> Point + Copy {
+    let (centre, north) = (frame.size_px() / 2.0, Point::from_angle(-up_rad) * px_per_m(frame));
+    move |ned_m| centre + north.rotate(xy(ned_m.y, -ned_m.x))
+}
 
-        let ends = |runway: &Runway| {
-            let start_m = runway.threshold_ecef_m;
-            let along = (runway.localizer_ecef_m - start_m).normalize_or_zero();
-            move |along_m: f64| pixel(now.offset_ned_m(start_m + along * along_m))
+/// Range rings, compass, runways and the aircraft, over whatever shows the ground.
+pub fn symbols(frame: &Frame, runways: &[Runway], up_rad: f64, page: &mut Canvas) {
+    let (now, units, centre) = (&frame.now, frame.settings.units(), frame.size_px() / 2.0);
+    let (px_per_m, pixel) = (px_per_m(frame), projection(frame, up_rad));
+    let range_m = centre.min_element() / px_per_m;
+    let canvas = &mut page.layer();
+    let letter = (centre.min_element() / 24.0).clamp(8.0, 15.0);
+    let pen_px = (letter / 8.0).max(1.1);
+    canvas.ink([236, 240, 244, 110]).width_px = 1.0;
+    let ring_px = 0.8 * centre.min_element();
+    canvas.circle(centre, ring_px);
+    canvas.circle(centre, ring_px / 2.0);
+    canvas.ink(WHITE).width_px = pen_px;
+    for tens in 0..36 {
+        let around = |out_px| {
+            Canvas::around(centre, ring_px + out_px, f64::from(tens) * TAU / 36.0 - up_rad)
         };
-        let in_range = |runway: &&Runway| {
-            now.offset_ned_m(runway.threshold_ecef_m).length() < 4.0 * range_m + 2e4
-        };
-        let mut named = None;
-        for runway in runways.iter().filter(in_range) {
-            let at = ends(runway);
-            canvas.width_px = (runway.width_m * px_per_m).max(2.0 * pen_px);
-            canvas.line(at(0.0), at(runway.length_m));
-            canvas.width_px = pen_px;
-            if named.replace(runway.airfield) != Some(runway.airfield) {
-                let clear_px = 0.4 * runway.length_m * px_per_m + letter;
-                canvas.text(
-                    at(runway.length_m / 2.0) + clear_px * Point::X,
-                    letter,
-                    Align::Left,
-                    &runway.ident(),
-                );
-            }
-        }
-        if let Some(beam) = &frame.beam {
-            let at = ends(&beam.runway);
-            canvas.ink(MAGENTA).dashed(at(-200.0), at(-15_000.0), 15);
-        }
-
-        // The line ahead is a minute's flight.
-        canvas.ink(AMBER).dashed(centre, pixel(60.0 * now.velocity_ned_mps), 6);
-        own_aircraft(canvas, centre, Point::from_angle(now.heading_rad - up_rad), 1.3 * letter);
-        let ground_speed = units.speed.text(now.velocity_ned_mps.truncate().length(), 0);
-        let captions = [
-            (xy(-1.0, -1.0), Align::Left, format!("HDG {}", bearing(now.heading_rad))),
-            (xy(1.0, -1.0), Align::Right, format!("GS {ground_speed}")),
-            (xy(1.0, 1.0), Align::Right, format!("RING {}", units.distance.text(0.8 * range_m, 1))),
-        ];
-        for (corner, align, text) in captions {
-            canvas.ink(WHITE).text(centre + corner * (centre - 1.3 * letter), letter, align, &text);
+        canvas.line(around(0.0), around(letter * if tens % 3 == 0 { -0.8 } else { -0.35 }));
+        if tens % 9 == 0 {
+            canvas.text(
+                around(1.1 * letter),
+                letter,
+                Align::Centre,
+                ["N", "E", "S", "W"][tens as usize / 9],
+            );
         }
     }
 
-    fn relief(
-        &mut self,
-        frame: &Frame,
-        reach_m: f64,
-        pixel: &dyn Fn(Vec3) -> Point,
-        canvas: &mut Canvas,
-    ) {
+    let ends = |runway: &Runway| {
+        let start_m = runway.threshold_ecef_m;
+        let along = (runway.localizer_ecef_m - start_m).normalize_or_zero();
+        move |along_m: f64| pixel(now.offset_ned_m(start_m + along * along_m))
+    };
+    let in_range =
+        |runway: &&Runway| now.offset_ned_m(runway.threshold_ecef_m).length() < 4.0 * range_m + 2e4;
+    let mut named = None;
+    for runway in runways.iter().filter(in_range) {
+        let at = ends(runway);
+        canvas.width_px = (runway.width_m * px_per_m).max(2.0 * pen_px);
+        canvas.line(at(0.0), at(runway.length_m));
+        canvas.width_px = pen_px;
+        if named.replace(runway.airfield) != Some(runway.airfield) {
+            let clear_px = 0.4 * runway.length_m * px_per_m + letter;
+            canvas.text(
+                at(runway.length_m / 2.0) + clear_px * Point::X,
+                letter,
+                Align::Left,
+                &runway.ident(),
+            );
+        }
+    }
+    if let Some(beam) = &frame.beam {
+        let at = ends(&beam.runway);
+        canvas.ink(MAGENTA).dashed(at(-200.0), at(-15_000.0), 15);
+    }
+
+    // The line ahead is a minute's flight.
+    canvas.ink(AMBER).dashed(centre, pixel(60.0 * now.velocity_ned_mps), 6);
+    own_aircraft(canvas, centre, Point::from_angle(now.heading_rad - up_rad), 1.3 * letter);
+    let ground_speed = units.speed.text(now.velocity_ned_mps.truncate().length(), 0);
+    let captions = [
+        (xy(-1.0, -1.0), Align::Left, format!("HDG {}", bearing(now.heading_rad))),
+        (xy(1.0, -1.0), Align::Right, format!("GS {ground_speed}")),
+        (xy(1.0, 1.0), Align::Right, format!("RING {}", units.distance.text(0.8 * range_m, 1))),
+    ];
+    for (corner, align, text) in captions {
+        canvas.ink(WHITE).text(centre + corner * (centre - 1.3 * letter), letter, align, &text);
+    }
+    crate::place_edged(page, canvas, Some);
+}
+
+impl Chart {
+    /// Shaded relief, with the heading at the top.
+    pub fn draw(&mut self, frame: &Frame, canvas: &mut Canvas) {
+        let reach_m = 0.5 * frame.size_px().length() / px_per_m(frame);
+        let pixel = projection(frame, frame.now.heading_rad);
         let place = frame.now.place.geodetic();
         let here_deg = xy(place.latitude_rad, place.longitude_rad).map(f64::to_degrees);
         // Steps that are powers of two keep the lattice still as the aircraft moves.

@@ -38,7 +38,6 @@ settings! {
     blackout "blackout" = 1, 0 to 1, "1 fades vision beyond +9 and -3 g";
     warnings "warnings" = 1, 0 to 1, "1 shows the words of alarms";
     ground_grid "ground-grid" = 0, 0 to 1, "1 draws a red grid on the ground in the last 5 s before impact";
-    map_range_km "map-range-km" = 16, 1 to 256, "From the middle of the map to its nearest edge";
     round_font "round-font" = -1, -1 to 1, "0 square letters, 1 round, -1 as the style has them";
     boxes "boxes" = -1, -1 to 1, "Speed and altitude: 0 tapes, 1 boxes, -1 as the style has them";
     bank_scale "bank-scale" = -1, -1 to 1, "0 off, 1 on, -1 as the style has it";
@@ -100,10 +99,7 @@ impl Settings {
             }
             ("hud-declutter", "") => ("declutter", (!on(self.declutter)).into()),
             ("hud-declutter", "on" | "off") => ("declutter", (word == "on").into()),
-            ("hud-declutter", _) => return Err("hud-declutter takes `on`, `off` or nothing".into()),
-            (_, "in") => ("map-range-km", (self.map_range_km / 2.0).max(1.0)),
-            (_, "out") => ("map-range-km", (self.map_range_km * 2.0).min(256.0)),
-            _ => return Err("map-zoom takes `in` or `out`".into()),
+            _ => return Err("hud-declutter takes `on`, `off` or nothing".into()),
         })
     }
 }

@@ -113,13 +113,5 @@ pub fn draw(frame: &Frame, slide: f64, canvas: &mut Canvas) {
     scales::draw(glass, &mut pane);
     marks::draw(glass, &mut pane);
     guidance::draw(glass, &mut pane);
-
-    // A dark edge keeps the lines clear against a bright sky.
-    let mut edge = pane.clone();
-    for stroke in &mut edge.strokes {
-        (stroke.colour, stroke.width_px) = ([0, 14, 6, 70], stroke.width_px + 1.8);
-    }
-    for layer in [edge, pane] {
-        canvas.place(&layer, |point| frame.view.project(glass.direction(point)));
-    }
+    crate::place_edged(canvas, &pane, |point| frame.view.project(glass.direction(point)));
 }
