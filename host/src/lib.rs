@@ -1,6 +1,7 @@
 //! A flight simulator in which everything that flies, draws or talks is a plugin.
 
 pub mod cli;
+pub mod flight_test;
 pub mod input;
 pub mod places;
 pub mod session;

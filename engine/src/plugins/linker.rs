@@ -41,8 +41,10 @@ static SLOTS: LazyLock<Mutex<Slots>> = LazyLock::new(|| {
         get_value,
         command,
     };
-    let slot = AtomicPtr::new(ptr::from_ref(&SERVICE).cast_mut().cast());
-    Mutex::new([(CORE.into(), &*Box::leak(Box::new(slot)))].into())
+    let slot = |table: *const c_void| &*Box::leak(Box::new(AtomicPtr::new(table.cast_mut())));
+    let core = (CORE.into(), slot(ptr::from_ref(&SERVICE).cast()));
+    let land = (abi::land::LAND.into(), slot(ptr::from_ref(&super::land::SERVICE).cast()));
+    Mutex::new([core, land].into())
 });
 static NOTICES: Mutex<Vec<Notice>> = Mutex::new(Vec::new());
 static ANY_NOTICE: AtomicBool = AtomicBool::new(false);

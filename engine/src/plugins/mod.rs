@@ -4,6 +4,7 @@ mod catalog;
 mod folder;
 #[allow(unsafe_code, reason = "the host's side of the ABI")]
 mod instance;
+mod land;
 #[allow(unsafe_code, reason = "the loader")]
 mod library;
 #[allow(unsafe_code, reason = "the host's side of the ABI")]

@@ -1,5 +1,6 @@
 //! The command line. Each command that loads plugins runs in a game process, under the supervisor.
 
+mod flight_test;
 mod listing;
 mod options;
 pub mod output;
@@ -53,6 +54,8 @@ enum Command {
     Values(Setup),
     /// Finds steady flight
     Trim(trim::Options),
+    /// Flies stall, climb, cruise, glide, take-off, landing and modes, for a table and a page of plots
+    FlightTest(flight_test::Options),
 }
 
 /// What a command that loads plugins is given.
@@ -86,6 +89,7 @@ impl Command {
             Command::Plugins(setup) => listing::plugins(setup, game),
             Command::Values(setup) => listing::values(setup, game),
             Command::Trim(options) => trim::run(options, game),
+            Command::FlightTest(options) => flight_test::run(options, game),
         }
     }
 }

@@ -1,0 +1,147 @@
+//! What a flight test found, as figures, a table and JSON.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+/// How a number in SI units is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unit {
+    pub name: &'static str,
+    /// Its size in SI units.
+    pub si: f64,
+    pub decimals: usize,
+}
+
+const fn unit(name: &'static str, si: f64, decimals: usize) -> Unit {
+    Unit { name, si, decimals }
+}
+
+pub const KNOTS: Unit = unit("kt", 1852.0 / 3600.0, 0);
+pub const FEET_A_MINUTE: Unit = unit("ft/min", 0.3048 / 60.0, 0);
+pub const METRES: Unit = unit("m", 1.0, 0);
+pub const KILOMETRES: Unit = unit("km", 1000.0, 0);
+pub const SECONDS: Unit = unit("s", 1.0, 1);
+pub const DEGREES: Unit = unit("°", 1.0, 0);
+pub const PERCENT: Unit = unit("%", 0.01, 0);
+pub const KG_AN_HOUR: Unit = unit("kg/h", 1.0 / 3600.0, 0);
+pub const RATIO: Unit = unit("", 1.0, 1);
+pub const DAMPING: Unit = unit("", 1.0, 2);
+
+/// One measurement.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    /// For scripts; it ends in the SI unit of the value.
+    pub key: String,
+    /// For people.
+    pub name: String,
+    pub value: f64,
+    pub unit: Unit,
+}
+
+impl Figure {
+    pub fn number(&self) -> String {
+        format!("{:.*}", self.unit.decimals, self.value / self.unit.si)
+    }
+}
+
+/// A curve. Its points are in SI units.
+#[derive(Clone, Debug)]
+pub struct Plot {
+    pub title: &'static str,
+    pub axes: [(&'static str, Unit); 2],
+    pub points: Vec<[f64; 2]>,
+}
+
+/// One part of the test.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    pub name: &'static str,
+    pub figures: Vec<Figure>,
+    pub plots: Vec<Plot>,
+    /// Why it has fewer figures than it might.
+    pub note: Option<String>,
+}
+
+impl Part {
+    pub(super) fn figure(&mut self, key: &str, name: &str, value: f64, unit: Unit) {
+        self.figures.push(Figure { key: key.into(), name: name.into(), value, unit });
+    }
+}
+
+/// The result of a flight test. It displays as a table.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub aircraft: String,
+    pub parts: Vec<Part>,
+}
+
+impl Report {
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.parts.iter().flat_map(|part| &part.figures)
+    }
+
+    pub fn figure(&self, key: &str) -> Option<&Figure> {
+        self.figures().find(|figure| figure.key == key)
+    }
+
+    /// A phrase such as "stall 48 → 51 kt" for each figure that reads differently in `newer`.
+    pub fn changes(&self, newer: &Report) -> Vec<String> {
+        let gained = newer.figures().filter(|figure| self.figure(&figure.key).is_none());
+        let change = |figure: &Figure| {
+            let [old, new] = [self, newer]
+                .map(|report| report.figure(&figure.key).map_or("none".into(), Figure::number));
+            let phrase = format!("{} {old} → {new} {}", figure.name, figure.unit.name);
+            (old != new).then(|| phrase.trim_end().to_owned())
+        };
+        self.figures().chain(gained).filter_map(change).collect()
+    }
+
+    /// The figures in SI units, and each part's note.
+    pub fn json(&self) -> Value {
+        let figures = self.figures().map(|figure| (&*figure.key, figure.value));
+        let notes = self.parts.iter().filter_map(|part| Some((part.name, part.note.as_deref()?)));
+        json!({
+            "aircraft": self.aircraft,
+            "figures": Value::from_iter(figures),
+            "notes": Value::from_iter(notes),
+        })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}, at sea level in still air; airspeeds are calibrated", self.aircraft)?;
+        for part in &self.parts {
+            let row = |figure: &Figure| {
+                format!("{:<34}{:>8} {}", figure.name, figure.number(), figure.unit.name)
+            };
+            for (index, row) in part.figures.iter().map(row).chain(part.note.clone()).enumerate() {
+                writeln!(out, "{:<10}{}", if index == 0 { part.name } else { "" }, row.trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changes_name_only_the_figures_that_read_differently() {
+        let report = |figures: &[(&str, f64)]| {
+            let mut part = Part::default();
+            figures
+                .iter()
+                .for_each(|(name, knots)| part.figure(name, name, knots * KNOTS.si, KNOTS));
+            Report { aircraft: "a".into(), parts: vec![part] }
+        };
+        let old = report(&[("stall", 48.0), ("top speed", 120.1), ("lift-off", 55.0)]);
+        let new = report(&[("stall", 51.0), ("top speed", 120.2), ("glide", 68.0)]);
+        assert_eq!(
+            old.changes(&new),
+            ["stall 48 → 51 kt", "lift-off 55 → none kt", "glide none → 68 kt"]
+        );
+    }
+}
