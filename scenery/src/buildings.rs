@@ -79,7 +79,7 @@ impl Scenery {
         if cover.town < 0.03 || chance > 0.55 + cover.town {
             return None;
         }
-        let downtown = (cover.town - 0.62).clamp(0.0, 0.35) / 0.35;
+        let downtown = (cover.town - 0.6).clamp(0.0, 0.3) / 0.3;
         let (kind, size_m) = if downtown > 0.6 * chance {
             let height_m = 13.0 + (TALLEST_BUILDING_M - 13.0) * downtown * height.powi(3);
             (BuildingKind::Block, dvec3(20.0 + 10.0 * length, 16.0 + 10.0 * width, height_m))

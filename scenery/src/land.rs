@@ -9,6 +9,7 @@ use crate::{Cover, Relief, ease, stock};
 /// Within the first distance home is laid out by hand; past the second, by the seed alone.
 const HOME_M: [f64; 2] = [42_000.0, 70_000.0];
 const HIGHEST_M: f64 = 2700.0;
+const CROWDED_M: f64 = 2300.0;
 const TREE_LINE_M: f64 = 1150.0;
 
 pub(crate) struct Land {
@@ -44,28 +45,29 @@ impl Land {
 
     pub fn relief(&self, at_m: DVec3) -> Relief {
         let (place_km, by_hand) = self.near_home(at_m);
+        let [broad, middling, fine] = &self.hills;
+        let (broad, middling, fine) = (broad.at(at_m), middling.at(at_m), fine.at(at_m));
         let (mut inland, mut mountains) = (0.0, 0.0);
         if by_hand < 1.0 {
             inland = 0.3 + 2.2 * self.continents[0].at(at_m) + 1.1 * self.continents[1].at(at_m);
             mountains = ease(0.0, 0.4, inland) * ease(-0.08, 0.35, self.ranges.at(at_m));
         }
         if by_hand > 0.0 {
-            let home = stock::lie_of_the_land(place_km);
+            let home = stock::lie_of_the_land(place_km + dvec2(1.5 * broad, 1.3 * middling));
             (inland, mountains) = (inland.lerp(home.0, by_hand), mountains.lerp(home.1, by_hand));
         }
-        let [broad, middling, fine] = &self.hills;
-        let hills = 0.5 * broad.at(at_m) + 0.27 * middling.at(at_m) + 0.085 * fine.at(at_m);
+        let hills = 0.5 * broad + 0.27 * middling + 0.11 * fine;
         let low = inland.min(0.3 + 0.15 * inland) + hills * (1.0 - 0.5 * by_hand);
         // Shores shelve gently; the ground rolls more the higher it is.
-        let mut height_m = low * (70.0 + 420.0 * low.clamp(0.0, 0.8));
+        let mut height_m = low * (90.0 + 340.0 * low.clamp(0.0, 0.8));
         let mut peaks_m = 0.0;
         if mountains > 0.0 {
-            peaks_m = 2500.0 * mountains * self.ridged(at_m);
+            peaks_m = 2650.0 * mountains * self.ridged(at_m);
             height_m += peaks_m - 110.0 * mountains;
         }
-        if height_m > 2000.0 {
+        if height_m > CROWDED_M {
             // Summits crowd under a ceiling.
-            height_m = HIGHEST_M - (HIGHEST_M - 2000.0).powi(2) / (HIGHEST_M - 4000.0 + height_m);
+            height_m = HIGHEST_M - (HIGHEST_M - CROWDED_M).powi(2) / (HIGHEST_M - 2.0 * CROWDED_M + height_m);
         }
         Relief {
             elevation_m: height_m.max(0.0),
@@ -78,10 +80,10 @@ impl Land {
     /// From 0 to about 1: sharp crests, rougher the higher they are, between smooth valleys.
     fn ridged(&self, at_m: DVec3) -> f64 {
         let (mut sum, mut weight) = (0.0, 1.0);
-        for (octave, height) in self.ridges.iter().zip([0.56, 0.3, 0.14, 0.06, 0.025]) {
-            let crest = (1.0 - 1.7 * octave.at(at_m).abs()).max(0.0).powi(2);
+        for (octave, height) in self.ridges.iter().zip([0.42, 0.33, 0.16, 0.07, 0.03]) {
+            let crest = (1.0 - 2.1 * octave.at(at_m).abs()).max(0.0).powi(2);
             sum += height * weight * crest;
-            weight = (0.25 + sum * 1.3).min(1.0);
+            weight = (0.35 + sum * 1.2).min(1.0);
         }
         sum
     }

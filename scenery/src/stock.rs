@@ -29,12 +29,13 @@ pub(crate) fn lie_of_the_land(place_km: DVec2) -> (f64, f64) {
     let walls = ease(1.3, 6.5, off_axis_km) * ease(1.0, 10.0, north + 0.25 * (off_axis_km - 4.0));
     let head = ease(27.5, 35.0, north);
     let basin = 1.0 - oval([10.0, 16.0], [13.0, 6.0]);
-    (coast - water + islands, walls.max(head) * basin * ease(-0.15, 0.1, coast))
+    let crags = 0.5 * oval([-6.3, -14.5], [2.6, 3.6]) + 0.3 * oval([-5.5, -4.6], [1.3, 1.6]);
+    (coast - water + islands, crags + walls.max(head) * basin * ease(-0.15, 0.1, coast))
 }
 
 /// Positive in a town.
 pub(crate) fn towns(place_km: DVec2) -> f64 {
-    let towns = [([0.5, 1.55], 1.15), ([4.6, -0.9], 0.5), ([15.2, 0.2], 0.7), ([-7.6, -11.6], 0.5)];
+    let towns = [([0.5, 1.5], 1.0), ([4.6, -0.9], 0.5), ([15.2, 0.2], 0.7), ([-7.6, -11.6], 0.5)];
     let depth = |(centre_km, radius_km): ([f64; 2], f64)| {
         0.85 * radius_km * (1.0 - place_km.distance_squared(centre_km.into()) / radius_km.powi(2))
     };

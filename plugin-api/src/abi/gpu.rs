@@ -1,7 +1,5 @@
 //! The host's GPU service. A graphics driver brings its own shaders, and holds handles to the rest.
 
-use std::ffi::c_void;
-
 use super::{Bytes, Status};
 
 /// The interface name of [`GpuService`].
@@ -85,7 +83,7 @@ pub struct Draw {
     pub instance_count: u32,
 }
 
-/// `hardpoint.gpu/1`. `context` is the host table's.
+/// `hardpoint.gpu/1`.
 ///
 /// Thread: the host's main one, within a call to a graphics driver. Lifetime: a handle lasts until it
 /// is destroyed or its driver is retired, and is never used again. Failure: a handle is 0, a status
@@ -96,17 +94,17 @@ pub struct GpuService {
     /// Bytes that the host filled in.
     pub size: u32,
     /// An empty buffer, for vertices, indices or uniforms.
-    pub create_buffer: unsafe extern "C" fn(context: *const c_void) -> u64,
+    pub create_buffer: unsafe extern "C" fn() -> u64,
     /// Replaces what a buffer holds, for later passes, with a multiple of four bytes.
     pub write_buffer: unsafe extern "C" fn(buffer: u64, content: Bytes) -> Status,
     /// A texture of red, green, blue and alpha bytes, to sample or to draw to.
     pub create_texture:
-        unsafe extern "C" fn(context: *const c_void, width: u32, height: u32) -> u64,
+        unsafe extern "C" fn(width: u32, height: u32) -> u64,
     /// Replaces all of a texture, from its top row down.
     pub write_texture: unsafe extern "C" fn(texture: u64, content: Bytes) -> Status,
     /// Compiles a shader.
     pub create_pipeline:
-        unsafe extern "C" fn(context: *const c_void, spec: *const PipelineSpec) -> u64,
+        unsafe extern "C" fn(spec: *const PipelineSpec) -> u64,
     /// Draws in order to a texture, which is cleared first, or with 0 to the viewport of the scene
     /// under way. Each pass starts with a depth of 0 everywhere.
     pub submit_pass:

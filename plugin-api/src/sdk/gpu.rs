@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::import::Import;
-use super::{Result, host};
+use super::Result;
 pub use crate::abi::gpu::{
     BLEND_NONE, BLEND_OVER, BLEND_SHADE, Draw, PIPELINE_CULL_BACK, PIPELINE_TEST_DEPTH,
     PIPELINE_TO_TEXTURE, PIPELINE_WRITE_DEPTH,
@@ -31,8 +31,8 @@ fn check(succeeded: bool) -> Result<()> {
 struct Owned(u64);
 
 impl Owned {
-    fn new(create: impl FnOnce(&GpuService, *const std::ffi::c_void) -> u64) -> Result<Self> {
-        let handle = create(service()?, host::table().ok_or("there is no host")?.context);
+    fn new(create: impl FnOnce(&GpuService) -> u64) -> Result<Self> {
+        let handle = create(service()?);
         check(handle != 0).map(|()| Owned(handle))
     }
 }
@@ -52,8 +52,8 @@ pub struct Buffer(Owned);
 impl Buffer {
     /// An empty one.
     pub fn new() -> Result<Self> {
-        // SAFETY: the context is the host's own.
-        Owned::new(|gpu, context| unsafe { (gpu.create_buffer)(context) }).map(Buffer)
+        // SAFETY: it takes no pointer.
+        Owned::new(|gpu| unsafe { (gpu.create_buffer)() }).map(Buffer)
     }
 
     /// Replaces what it holds, for later passes.
@@ -75,8 +75,8 @@ pub struct Texture(Owned);
 impl Texture {
     /// A black one.
     pub fn new(width: u32, height: u32) -> Result<Self> {
-        // SAFETY: the context is the host's own.
-        Owned::new(|gpu, context| unsafe { (gpu.create_texture)(context, width, height) })
+        // SAFETY: it takes no pointer.
+        Owned::new(|gpu| unsafe { (gpu.create_texture)(width, height) })
             .map(Texture)
     }
 
@@ -146,8 +146,8 @@ impl Pipeline {
             blend: recipe.blend,
             flags: recipe.flags,
         };
-        // SAFETY: the context is the host's own, and the recipe outlives the call.
-        Owned::new(|gpu, context| unsafe { (gpu.create_pipeline)(context, &spec) }).map(Pipeline)
+        // SAFETY: the recipe outlives the call.
+        Owned::new(|gpu| unsafe { (gpu.create_pipeline)(&spec) }).map(Pipeline)
     }
 
     /// For a [`Draw`].

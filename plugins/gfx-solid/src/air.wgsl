@@ -59,7 +59,7 @@ fn sky(in: Cover) -> @location(0) vec4f {
     let rise = horizon_dip() - way.z;
     var colour = sky_colour(way, max(rise, 0.0));
     // Where no ground is drawn, down must still look like down.
-    colour = mix(colour, 0.6 * zenith(), saturate(-4.0 * rise));
+    colour = mix(colour, 0.6 * zenith(), saturate(-4.0 * rise) + 0.2 * step(rise, 0.0) * disc_strength());
     let off_disc = distance(way, toward_light());
     let disc = saturate((0.014 - off_disc) * scene.focal_px);
     let halo = (0.1 + 0.5 * sunlit()) / (1.0 + 1400.0 * off_disc * off_disc);

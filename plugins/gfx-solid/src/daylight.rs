@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use hardpoint_plugin_api::glam::{Vec2, Vec3, vec3};
 use hardpoint_plugin_api::sdk::graphics::{Flat, Outlook, Sprite};
 
-const STARS: u32 = 1400;
+const STARS: u32 = 3000;
 
 /// The sine of the sun's height; then direct light and sky light, which are linear; then the zenith,
 /// the horizon and the glow around the sun, which are sRGB.
@@ -13,18 +13,18 @@ const KEYS: [(f32, [[f32; 3]; 5]); 6] = [
     (
         -0.24,
         [
-            [0.030, 0.042, 0.075],
-            [0.014, 0.021, 0.050],
-            [0.01, 0.02, 0.07],
-            [0.06, 0.09, 0.18],
+            [0.060, 0.085, 0.150],
+            [0.022, 0.034, 0.085],
+            [0.015, 0.03, 0.10],
+            [0.09, 0.14, 0.27],
             [0.0; 3],
         ],
     ),
     (
         -0.11,
         [
-            [0.012, 0.016, 0.030],
-            [0.045, 0.058, 0.130],
+            [0.030, 0.040, 0.075],
+            [0.070, 0.085, 0.190],
             [0.04, 0.08, 0.22],
             [0.22, 0.22, 0.38],
             [0.45, 0.18, 0.02],
@@ -166,7 +166,7 @@ impl<'a> Daylight<'a> {
     pub fn dimmed(&self, lamp: &Sprite) -> Sprite {
         let size_px = lamp.radius_m * self.outlook.focal_px / Vec3::from(lamp.at_m).length();
         let mut lamp = *lamp;
-        let share = self.clearness(&lamp) * (0.35 + 3.0 * size_px).min(1.0);
+        let share = self.clearness(&lamp) * (0.55 + 3.0 * size_px).min(1.0);
         lamp.colour[3] = (f32::from(lamp.colour[3]) * share) as u8;
         lamp
     }

@@ -14,6 +14,7 @@ struct Solid {
     pass: Pass,
     sky: Pipeline,
     terrain: Pipeline,
+    plain_terrain: Pipeline,
     paint: Pipeline,
     shadows: Pipeline,
     meshes: Pipeline,
@@ -29,10 +30,12 @@ impl Graphics for Solid {
         let behind = PIPELINE_TEST_DEPTH | PIPELINE_CULL_BACK;
         let solid = behind | PIPELINE_WRITE_DEPTH;
         let mesh = |entries, blend, flags| shaders.pipeline(Takes::Mesh, entries, blend, flags);
+        let terrain = |entries| shaders.pipeline(Takes::Terrain, entries, BLEND_NONE, solid);
         Ok(Solid {
             pass: Pass::new()?,
             sky: shaders.pipeline(Takes::Nothing, ["cover", "sky"], BLEND_NONE, behind)?,
-            terrain: shaders.pipeline(Takes::Terrain, ["land", "ground"], BLEND_NONE, solid)?,
+            terrain: terrain(["land", "ground"])?,
+            plain_terrain: terrain(["plain_land", "plain_ground"])?,
             paint: mesh(["painted", "plain"], BLEND_NONE, behind)?,
             shadows: mesh(["flattened", "shadow"], BLEND_SHADE, behind)?,
             meshes: mesh(["lit", "surface"], BLEND_NONE, solid)?,
@@ -45,7 +48,9 @@ impl Graphics for Solid {
         let pass = &mut self.pass;
         pass.begin(scene, &daylight.uniforms())?;
         if scene.outdoors {
-            pass.meshes(scene, &self.terrain, |instance| instance.layer == LAYER_TERRAIN);
+            let terrain =
+                if scene.outlook.detail > 0.0 { &self.terrain } else { &self.plain_terrain };
+            pass.meshes(scene, terrain, |instance| instance.layer == LAYER_TERRAIN);
             pass.meshes(scene, &self.paint, |instance| instance.layer == LAYER_PAINT);
             let sunny = daylight.casts_shadows();
             pass.meshes(scene, &self.shadows, |instance| sunny && instance.shadow != 0);
@@ -55,7 +60,7 @@ impl Graphics for Solid {
             pass.cover(&self.sky);
             pass.meshes(scene, &self.translucent, |instance| instance.layer == LAYER_TRANSLUCENT);
             daylight.add_stars(&mut pass.flat);
-            let glare_px = (scene.outlook.focal_px / 380.0).clamp(1.8, 5.0);
+            let glare_px = (scene.outlook.focal_px / 330.0).clamp(2.2, 6.0);
             scene.lamps.iter().for_each(|lamp| pass.flat.lamp(&daylight.dimmed(lamp), glare_px));
             scene.puffs.iter().for_each(|puff| pass.flat.puff(&daylight.lit(puff)));
         }

@@ -18,15 +18,15 @@ fn illuminate(vertex: Vertex, placement: Placement, at_m: vec3f, air: vec4f) -> 
     let normal = normalize(place(placement, vec4f(vertex.normal.xyz, 0.0)));
     let kind = material(vertex);
     let facing = dot(normal, toward_light());
-    // Aircraft keep a little light at night, to be flown by.
-    var indirect = ambient(normal) + select(0.0, 0.05 + 0.03 * (1.0 - night()), kind == GLOSS);
+    // Aircraft get more than their share, to be flown by from any side and at any hour.
+    var indirect = ambient(normal) + select(0.0, 0.06 + 0.14 * (1.0 - night()), kind == GLOSS);
     var light = indirect + direct_light() * saturate(facing);
     if kind == CLOUD {
         light = sky_light() * (1.0 - 0.1 * normal.z) + direct_light() * (0.47 + 0.3 * facing - 0.08 * normal.z);
     }
     let paint = vertex.colour.rgb * placement.tint.rgb;
     let highlight = pow(saturate(dot(normal, normalize(toward_light() - normalize(at_m)))), 24.0);
-    var colour = paint * sqrt(light) + direct_light() * select(0.0, 0.22 * highlight, kind == GLOSS);
+    var colour = paint * sqrt(light) + direct_light() * select(0.0, 0.3 * highlight, kind == GLOSS);
     colour = select(colour, paint, kind == GLOW);
     return vec4f(mix(colour, air.rgb, air.a), shade(indirect, light, air.a));
 }

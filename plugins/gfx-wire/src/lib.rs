@@ -74,10 +74,11 @@ fn add_edges(flat: &mut Flat, scene: &Scene, layer: u32) {
             let distance_m = ends_m[0].length().min(ends_m[1].length());
             let length_px = ends_m[0].distance(ends_m[1]) * focal_px / distance_m;
             // Lines too short to tell apart would clot.
-            let least_px = if layer == LAYER_PAINT { 30.0 } else { 3.0 };
+            let least_px = if layer == LAYER_PAINT { 30.0 } else { 9.0 };
             let strength =
                 (length_px / least_px).min(1.0) * (-2.0 * distance_m / visibility_m).exp();
-            if strength < 0.2 {
+            let strength = strength * f32::from(edge.colour[3]) / 255.0;
+            if strength < 0.25 {
                 continue;
             }
             // Paint rides a pixel high, or the ground would hide half of its width.

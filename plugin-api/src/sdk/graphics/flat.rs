@@ -44,12 +44,6 @@ fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [scale(red), scale(green), scale(blue), alpha]
 }
 
-/// With no alpha, a premultiplied colour adds to what is there.
-fn additive(colour: [u8; 4]) -> [u8; 4] {
-    let [red, green, blue, _] = premultiplied(colour);
-    [red, green, blue, 0]
-}
-
 impl Flat {
     pub(super) fn begin(&mut self, outlook: &Outlook) {
         self.vertices.clear();
@@ -143,7 +137,7 @@ impl Flat {
     pub fn lamp(&mut self, lamp: &Sprite, least_px: f32) {
         if let Some((at, radius_px)) = self.ball(lamp, 1.03) {
             let radius_px = least_px + 2.0 * radius_px.min(0.02 * self.focal_px);
-            self.capsule(at, at, radius_px, -1.25 / radius_px, additive(lamp.colour));
+            self.capsule(at, at, radius_px, -1.25 / radius_px, premultiplied(lamp.colour));
         }
     }
 

@@ -1,0 +1,150 @@
+//! Filling one viewport's scene: its camera, the sky, the land, the aircraft and the displays.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use glam::DVec3;
+use hardpoint_engine::Engine;
+use hardpoint_flight::earth::Local;
+use hardpoint_plugin_api::abi::display::View;
+use hardpoint_plugin_api::abi::graphics::Line;
+use hardpoint_plugin_api::sdk::display::{Canvas, Stroke};
+
+use super::camera::{Camera, Rig, Subject};
+use super::cast::Cast;
+use super::land::Land;
+use super::scene::Scene;
+use super::sky::{Sky, Weather};
+use super::{Views, layout};
+
+/// The map is always clear, and lit from the south-west.
+const MAP_WEATHER: Weather = Weather { hour: 14.5, clouds: 0.0, visibility_m: 1e7 };
+
+/// A line that explains something, such as a force. It is hidden by what is in front of it.
+#[derive(Clone, Copy, Debug)]
+pub struct WorldLine {
+    pub ends_ecef_m: [DVec3; 2],
+    pub width_px: f32,
+    /// sRGB and alpha.
+    pub colour: [u8; 4],
+}
+
+/// What is the same for every viewport of a frame.
+pub struct Frame<'a> {
+    pub views: &'a Views,
+    pub lines: &'a [WorldLine],
+    pub between: f64,
+    pub subject: Subject,
+    pub detailed: bool,
+    /// With none, it waits for all its terrain.
+    pub deadline: Option<Instant>,
+}
+
+/// What is kept from one frame to the next.
+pub struct Stage {
+    pub land: Land,
+    sky: Sky,
+    cast: Cast,
+    rig: Rig,
+}
+
+impl Stage {
+    pub fn new(engine: &mut Engine) -> Self {
+        let land = Land::new(engine.world().scenery().clone());
+        Stage { land, sky: Sky::new(), cast: Cast::new(engine), rig: Rig::default() }
+    }
+
+    /// Catches up with the world, and says where the player is.
+    pub fn begin_frame(&mut self, engine: &mut Engine, between: f64) -> Subject {
+        if !Arc::ptr_eq(&self.land.scenery, engine.world().scenery()) {
+            self.land = Land::new(engine.world().scenery().clone());
+        }
+        if !self.cast.suits(engine.world()) {
+            self.cast = Cast::new(engine);
+        }
+        self.land.begin_frame();
+        let subject = self.cast.subject(engine.world(), between);
+        self.rig.advance(&subject);
+        subject
+    }
+
+    /// For an eye that lies `side` of the eyes' separation to the right.
+    pub fn compose(
+        &mut self,
+        engine: &mut Engine,
+        frame: &Frame,
+        view: &str,
+        size_px: [f64; 2],
+        side: f64,
+    ) -> Result<(Scene, Camera)> {
+        let (Frame { views, subject, between, .. }, world) = (*frame, engine.world());
+        let main = view == layout::MAIN;
+        let view = if main { views.view_name() } else { view };
+        let ground = world.day().grounded.then(|| &**world.scenery());
+        let mut look = |view| self.rig.camera((view, main), views, &subject, ground, size_px);
+        let outdoors = look(view);
+        // A page that is no camera's, such as the radar's, has the map's scale.
+        let mut camera = outdoors.or_else(|| look("map")).expect("the map has a camera");
+        camera.eye_ecef_m += camera.attitude * DVec3::Y * side * views.options.eye_separation_m;
+
+        let mut scene = Scene::new(&camera, size_px);
+        scene.outdoors = outdoors.is_some();
+        scene.shadows = views.options.shadows;
+        scene.outlook.detail = frame.detailed.into();
+        scene.outlook.time_s = (subject.time_s % 3600.0) as f32;
+        scene.outlook.height_m = (scene.local.altitude_m - world.elevation_m(&scene.local)) as f32;
+        let weather = Weather {
+            hour: world.value("time/of-day-h"),
+            clouds: if scene.outdoors && ground.is_some() { world.day().clouds } else { 0.0 },
+            visibility_m: world.day().visibility_m.max(20.0),
+        };
+        self.sky.add_to(&mut scene, if view == "map" { MAP_WEATHER } else { weather });
+        if scene.outdoors {
+            if ground.is_some() {
+                self.land.add_to(&mut scene, frame.deadline);
+            }
+            self.cast.add_aircraft(&mut scene, world, between, camera.inside);
+            if let Some(ghost) = engine.ghost() {
+                self.cast.add_ghost(&mut scene, &ghost.world, between);
+            }
+            if views.options.smoke {
+                self.cast.add_smoke(&mut scene, world, between);
+            }
+            for &WorldLine { ends_ecef_m, width_px, colour } in frame.lines {
+                let [from_m, to_m] = ends_ecef_m.map(|end_m| scene.place_m(end_m));
+                scene.lines.push(Line { from_m, to_m, width_px, colour });
+            }
+        }
+        let page = match view {
+            _ if camera.inside => "hud",
+            _ if scene.outdoors && view != "map" => "overlay",
+            page => page,
+        };
+        engine.draw_page(page, &display_view(&camera, &subject, size_px), &mut scene.canvas)?;
+        Ok((scene, camera))
+    }
+}
+
+fn display_view(camera: &Camera, subject: &Subject, [width_px, height_px]: [f64; 2]) -> View {
+    let (local, to_body) = (Local::at(subject.eye_ecef_m), subject.attitude.inverse());
+    View {
+        width_px,
+        height_px,
+        focal_px: camera.focal_px,
+        forward_body: to_body * camera.attitude * DVec3::X,
+        right_body: to_body * camera.attitude * DVec3::Y,
+        north_body: to_body * local.north_ecef,
+        down_body: to_body * local.down_ecef,
+        velocity_body_mps: to_body * subject.velocity_ecef_mps,
+        time_s: subject.time_s,
+    }
+}
+
+/// Sets a viewport off from its neighbours.
+pub fn add_border(canvas: &mut Canvas, [width, height]: [f64; 2]) {
+    let (right, bottom) = (width as f32, height as f32);
+    let corners_px = [[0.0, 0.0], [right, 0.0], [right, bottom], [0.0, bottom], [0.0, 0.0]];
+    let side = |ends: &[[f32; 2]]| Stroke { from_px: ends[0], to_px: ends[1], width_px: 2.0, colour: [36, 44, 54, 255] };
+    canvas.strokes.extend(corners_px.windows(2).map(side));
+}
