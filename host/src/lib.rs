@@ -4,6 +4,7 @@ pub mod cli;
 pub mod flight_test;
 pub mod input;
 pub mod places;
+pub mod render;
 pub mod session;
 pub mod settings;
 pub mod sound;

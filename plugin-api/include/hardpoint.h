@@ -490,7 +490,7 @@ typedef struct hp_pipeline_spec {
   uint32_t flags;
 } hp_pipeline_spec;
 
-// `hardpoint.gpu/1`. `context` is the host table's.
+// `hardpoint.gpu/1`.
 //
 // Thread: the host's main one, within a call to a graphics driver. Lifetime: a handle lasts until it
 // is destroyed or its driver is retired, and is never used again. Failure: a handle is 0, a status
@@ -499,15 +499,15 @@ typedef struct hp_gpu_service {
   // Bytes that the host filled in.
   uint32_t size;
   // An empty buffer, for vertices, indices or uniforms.
-  uint64_t (*create_buffer)(const void *context);
+  uint64_t (*create_buffer)(void);
   // Replaces what a buffer holds, for later passes, with a multiple of four bytes.
   hp_status (*write_buffer)(uint64_t buffer, struct hp_bytes content);
   // A texture of red, green, blue and alpha bytes, to sample or to draw to.
-  uint64_t (*create_texture)(const void *context, uint32_t width, uint32_t height);
+  uint64_t (*create_texture)(uint32_t width, uint32_t height);
   // Replaces all of a texture, from its top row down.
   hp_status (*write_texture)(uint64_t texture, struct hp_bytes content);
   // Compiles a shader.
-  uint64_t (*create_pipeline)(const void *context, const struct hp_pipeline_spec *spec);
+  uint64_t (*create_pipeline)(const struct hp_pipeline_spec *spec);
   // Draws in order to a texture, which is cleared first, or with 0 to the viewport of the scene
   // under way. Each pass starts with a depth of 0 everywhere.
   hp_status (*submit_pass)(uint64_t target, const struct hp_draw *draws, size_t draw_count);
@@ -882,11 +882,11 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Flight.carried_kg: f64\n" \
   "Flight.controls: Controls\n" \
   "GpuService.size: u32\n" \
-  "GpuService.create_buffer: fn(*c_void) -> u64\n" \
+  "GpuService.create_buffer: fn() -> u64\n" \
   "GpuService.write_buffer: fn(u64, Bytes) -> u32\n" \
-  "GpuService.create_texture: fn(*c_void, u32, u32) -> u64\n" \
+  "GpuService.create_texture: fn(u32, u32) -> u64\n" \
   "GpuService.write_texture: fn(u64, Bytes) -> u32\n" \
-  "GpuService.create_pipeline: fn(*c_void, *PipelineSpec) -> u64\n" \
+  "GpuService.create_pipeline: fn(*PipelineSpec) -> u64\n" \
   "GpuService.submit_pass: fn(u64, *Draw, usize) -> u32\n" \
   "GpuService.destroy: fn(u64) -> ()\n" \
   "GpuService.last_error: fn() -> Bytes\n" \

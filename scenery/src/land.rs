@@ -67,7 +67,8 @@ impl Land {
         }
         if height_m > CROWDED_M {
             // Summits crowd under a ceiling.
-            height_m = HIGHEST_M - (HIGHEST_M - CROWDED_M).powi(2) / (HIGHEST_M - 2.0 * CROWDED_M + height_m);
+            height_m = HIGHEST_M
+                - (HIGHEST_M - CROWDED_M).powi(2) / (HIGHEST_M - 2.0 * CROWDED_M + height_m);
         }
         Relief {
             elevation_m: height_m.max(0.0),

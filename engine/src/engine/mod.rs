@@ -50,6 +50,7 @@ impl Event {
     /// Whether it tells of something wrong with a plugin or a start.
     pub fn is_trouble(&self) -> bool {
         [
+            "model-rejected",
             "plugin-rejected",
             "plugin-waiting",
             "plugin-fault",

@@ -38,9 +38,9 @@ impl Day {
             tick: 0,
             weather: Weather::default(),
             grounded,
-            start_hour: 10.0,
+            start_hour: 16.0,
             clouds: 0.3,
-            visibility_m: 50_000.0,
+            visibility_m: 60_000.0,
         }
     }
 

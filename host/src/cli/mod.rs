@@ -5,6 +5,7 @@ mod listing;
 mod options;
 pub mod output;
 mod run;
+mod scenery;
 mod trim;
 
 use std::ffi::OsString;
@@ -56,6 +57,9 @@ enum Command {
     Trim(trim::Options),
     /// Flies stall, climb, cruise, glide, take-off, landing and modes, for a table and a page of plots
     FlightTest(flight_test::Options),
+    /// Imports real terrain and airports
+    #[command(subcommand)]
+    Scenery(scenery::Command),
 }
 
 /// What a command that loads plugins is given.
@@ -77,8 +81,11 @@ impl Command {
     }
 
     /// Carries out a command that loads no plugin, and so needs no supervisor.
-    fn run_alone(&self, _json: bool) -> Option<Result<u8>> {
-        None
+    fn run_alone(&self, json: bool) -> Option<Result<u8>> {
+        match self {
+            Command::Scenery(command) => Some(scenery::run(command, json)),
+            _ => None,
+        }
     }
 
     /// Carries out any other, and gives the exit status.
@@ -90,6 +97,7 @@ impl Command {
             Command::Values(setup) => listing::values(setup, game),
             Command::Trim(options) => trim::run(options, game),
             Command::FlightTest(options) => flight_test::run(options, game),
+            Command::Scenery(command) => scenery::run(command, game.json),
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use hardpoint_engine::{TICK_S, TICKS_PER_S};
 
 use super::{FlightOptions, Game};
-use crate::session::Session;
+use crate::session::{Photographer, Session};
 
 /// With no `--seconds` and no `--realtime`.
 const USUAL_TICKS: u64 = 60 * TICKS_PER_S;
@@ -15,7 +15,7 @@ const MOST_LAG: Duration = Duration::from_millis(250);
 
 pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     let mut session = Session::open(options, game)?;
-    let frontend = &mut ();
+    let frontend = &mut Photographer::new(&mut session.engine, options.size);
     if !options.realtime {
         session.end_tick.get_or_insert(USUAL_TICKS.max(session.script_ticks()));
     }
@@ -38,5 +38,8 @@ pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
             }
         }
     }
-    session.finish(frontend, game.json)
+    let shoot = |path| frontend.screenshot(&mut session.engine, path);
+    let shot = options.screenshot.as_deref().map(shoot).transpose();
+    let status = session.finish(frontend, game.json)?;
+    shot.map(|_| status)
 }

@@ -37,7 +37,8 @@ fn datum_m(world: &World) -> DVec3 {
 
 fn body_to_ecef(craft: &Craft, datum_m: DVec3, between: f64) -> DAffine3 {
     let body = craft.body_at(between);
-    DAffine3::from_rotation_translation(body.body_to_ecef, body.position_ecef_m) * DAffine3::from_translation(datum_m)
+    DAffine3::from_rotation_translation(body.body_to_ecef, body.position_ecef_m)
+        * DAffine3::from_translation(datum_m)
 }
 
 impl Cast {
@@ -46,7 +47,8 @@ impl Cast {
         let aircraft = engine.world().model();
         let (made_from, folder) = (aircraft.description.clone(), aircraft.folder().cloned());
         let files = folder.iter().flat_map(|folder| &folder.files);
-        let files: Vec<_> = files.map(|(name, content)| (name.as_str(), content.as_slice())).collect();
+        let files: Vec<_> =
+            files.map(|(name, content)| (name.as_str(), content.as_slice())).collect();
         let (model, error) = Model::new(&made_from, &files);
         if let Some(error) = error {
             let detail = format!("{}: {error:#}; a plain aircraft stands in", aircraft.version.id);
@@ -60,7 +62,10 @@ impl Cast {
     }
 
     pub fn subject(&self, world: &World, between: f64) -> Subject {
-        let (body, to_ecef) = (world.player().body_at(between), body_to_ecef(world.player(), datum_m(world), between));
+        let (body, to_ecef) = (
+            world.player().body_at(between),
+            body_to_ecef(world.player(), datum_m(world), between),
+        );
         Subject {
             time_s: (world.day().time_s() - (1.0 - between) * TICK_S).max(0.0),
             centre_ecef_m: to_ecef.transform_point3(self.model.centre_m),
@@ -74,9 +79,14 @@ impl Cast {
     /// The aircraft worth drawing, each with its radius in pixels.
     fn in_sight<'a>(&self, scene: &Scene, world: &'a World) -> Vec<(&'a Craft, f64)> {
         let radius_m = self.model.radius_m;
-        let near = world.crafts().filter(|craft| scene.sees(craft.body.position_ecef_m, SHADOW_RADII * radius_m));
-        let size_px = |craft: &Craft| radius_m * scene.px_per_m(craft.body.position_ecef_m.distance(scene.eye_ecef_m));
-        let mut crafts: Vec<_> = near.map(|craft| (craft, size_px(craft))).filter(|(_, px)| *px > 0.4).collect();
+        let near = world
+            .crafts()
+            .filter(|craft| scene.sees(craft.body.position_ecef_m, SHADOW_RADII * radius_m));
+        let size_px = |craft: &Craft| {
+            radius_m * scene.px_per_m(craft.body.position_ecef_m.distance(scene.eye_ecef_m))
+        };
+        let mut crafts: Vec<_> =
+            near.map(|craft| (craft, size_px(craft))).filter(|(_, px)| *px > 0.4).collect();
         crafts.sort_by(|a, b| b.1.total_cmp(&a.1));
         crafts.truncate(MOST_DRAWN);
         crafts
@@ -93,7 +103,9 @@ impl Cast {
             let at_ecef_m = craft.body.position_ecef_m;
             let ground = (world.day().grounded && size_px > 3.0)
                 .then(|| shadow_place(scene, world.scenery(), at_ecef_m))
-                .filter(|(place_m, _)| place_m.distance(at_ecef_m) < SHADOW_RADII * self.model.radius_m)
+                .filter(|(place_m, _)| {
+                    place_m.distance(at_ecef_m) < SHADOW_RADII * self.model.radius_m
+                })
                 .map(|(place_m, normal_ecef)| scene.plane(place_m, normal_ecef));
             // Working out a copy's values is dear, and from afar the player's will do.
             let number = if size_px > 40.0 { craft.number } else { 0 };
@@ -112,8 +124,13 @@ impl Cast {
         let body_to_ecef = body_to_ecef(ghost.player(), datum_m(ghost), between);
         let value = &|name: &str| ghost.value(name);
         // While the two still fly as one, it would only fog the cockpit.
-        if body_to_ecef.transform_point3(self.model.centre_m).distance(scene.eye_ecef_m) > self.model.radius_m {
-            self.model.add_to(scene, &Figure { body_to_ecef, tint: GHOST_TINT, value, ground: None, from_inside: false });
+        if body_to_ecef.transform_point3(self.model.centre_m).distance(scene.eye_ecef_m)
+            > self.model.radius_m
+        {
+            self.model.add_to(
+                scene,
+                &Figure { body_to_ecef, tint: GHOST_TINT, value, ground: None, from_inside: false },
+            );
         }
     }
 
@@ -122,7 +139,8 @@ impl Cast {
     pub fn add_smoke(&self, scene: &mut Scene, world: &World, between: f64) {
         let beat = f64::from(scene.outlook.time_s) / PUFF_LIFE_S * f64::from(PUFFS);
         let (up, radius_m) = (-scene.local.down_ecef, self.model.radius_m);
-        let smoking = self.in_sight(scene, world).into_iter().filter(|(craft, _)| craft.health < 1.0);
+        let smoking =
+            self.in_sight(scene, world).into_iter().filter(|(craft, _)| craft.health < 1.0);
         for (craft, _) in smoking.take(10) {
             let (body, wrecked) = (craft.body_at(between), craft.mode == Mode::Wrecked);
             let flow_mps = match wrecked {
@@ -131,14 +149,27 @@ impl Cast {
             };
             for puff in 0..PUFFS {
                 let age = (f64::from(puff) + beat.fract()) / f64::from(PUFFS);
-                let [x, y, z, shade, ..] = fractions(hash(craft.number, (beat as u64).wrapping_sub(puff.into()), 0));
+                let [x, y, z, shade, ..] =
+                    fractions(hash(craft.number, (beat as u64).wrapping_sub(puff.into()), 0));
                 let size_m = radius_m * (0.2 + 1.1 * age);
-                let at_m = body.position_ecef_m + flow_mps * age * PUFF_LIFE_S + (DVec3::new(x, y, z) - 0.5) * size_m;
+                let at_m = body.position_ecef_m
+                    + flow_mps * age * PUFF_LIFE_S
+                    + (DVec3::new(x, y, z) - 0.5) * size_m;
                 let grey = (36.0 + 70.0 * age + 24.0 * shade) as u8;
-                let colour = [grey, grey, grey, (210.0 * (1.0 - 0.8 * craft.health) * (1.0 - age)) as u8];
-                scene.puffs.push(Sprite { at_m: scene.place_m(at_m), radius_m: size_m as f32, colour });
+                let colour =
+                    [grey, grey, grey, (210.0 * (1.0 - 0.8 * craft.health) * (1.0 - age)) as u8];
+                scene.puffs.push(Sprite {
+                    at_m: scene.place_m(at_m),
+                    radius_m: size_m as f32,
+                    colour,
+                });
                 if wrecked && age < 0.1 {
-                    scene.lamp(at_m, (0.3 * radius_m) as f32, [255, 150, 40], 1.0 - 9.0 * age as f32);
+                    scene.lamp(
+                        at_m,
+                        (0.3 * radius_m) as f32,
+                        [255, 150, 40],
+                        1.0 - 9.0 * age as f32,
+                    );
                 }
             }
         }

@@ -101,7 +101,13 @@ impl Renderer {
     }
 
     /// Covers the target with the world as it is `between` the last tick but one and the last.
-    pub fn draw(&mut self, engine: &mut Engine, views: &mut Views, target: &wgpu::TextureView, between: f64) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        engine: &mut Engine,
+        views: &mut Views,
+        target: &wgpu::TextureView,
+        between: f64,
+    ) -> Result<()> {
         self.draw_whole(engine, views, target, between, false)
     }
 
@@ -131,7 +137,9 @@ impl Renderer {
             engine.stop_graphics();
         }
         engine.update_graphics()?;
-        let driver = engine.graphics().context("no graphics driver would start; `hardpoint plugins` lists them")?;
+        let driver = engine
+            .graphics()
+            .context("no graphics driver would start; `hardpoint plugins` lists them")?;
         if std::mem::replace(&mut self.driver, driver.serial) != driver.serial {
             service::with(|service| service.keep_only(driver.serial));
         }
@@ -146,7 +154,8 @@ impl Renderer {
         between: f64,
         still: bool,
     ) -> Result<()> {
-        views.pages = engine.drivers().iter().flat_map(|driver| driver.description.pages.clone()).collect();
+        views.pages =
+            engine.drivers().iter().flat_map(|driver| driver.description.pages.clone()).collect();
         let stage = self.stage.get_or_insert_with(|| Stage::new(engine));
         let frame = Frame {
             views,
@@ -160,7 +169,8 @@ impl Renderer {
             deadline: (!still).then(|| Instant::now() + TERRAIN_PATIENCE),
         };
         self.last = Tally::default();
-        let mut draw = |target, eyes: &[_]| draw_eyes(stage, engine, &frame, target, eyes, &mut self.last);
+        let mut draw =
+            |target, eyes: &[_]| draw_eyes(stage, engine, &frame, target, eyes, &mut self.last);
 
         let (width, height) = (target.texture().width(), target.texture().height());
         let (whole, half) = ([0, 0, width, height], width / 2);
@@ -171,7 +181,8 @@ impl Renderer {
             Stereo::CrossEyed => draw(target, &[(left, 0.5), (right, -0.5)]),
             Stereo::Anaglyph => {
                 self.anaglyph.take_if(|anaglyph| !anaglyph.fits(target));
-                let anaglyph = self.anaglyph.get_or_insert_with(|| Anaglyph::new(&self.gpu, target));
+                let anaglyph =
+                    self.anaglyph.get_or_insert_with(|| Anaglyph::new(&self.gpu, target));
                 draw(&anaglyph.eyes[0], &[(whole, -0.5)])?;
                 draw(&anaglyph.eyes[1], &[(whole, 0.5)])?;
                 anaglyph.merge(&self.gpu, target);

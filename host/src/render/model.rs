@@ -84,7 +84,11 @@ impl Model {
             false => Vec::new(),
         };
         let modelled = groups.len();
-        shape.parts.iter().chain(&plain).for_each(|part| add_part(&mut groups, modelled, part, description.eye_m));
+        shape
+            .parts
+            .iter()
+            .chain(&plain)
+            .for_each(|part| add_part(&mut groups, modelled, part, description.eye_m));
 
         let fixed = groups
             .iter()
@@ -122,9 +126,12 @@ impl Model {
             return;
         }
         let rpm = (figure.value)("engine/rpm").abs().max(0.0);
-        for piece in self.pieces.iter().filter(|piece| !(figure.from_inside && piece.habit.blocks_view)) {
+        for piece in
+            self.pieces.iter().filter(|piece| !(figure.from_inside && piece.habit.blocks_view))
+        {
             let Some(mut moved) = piece
-                .habit.motion
+                .habit
+                .motion
                 .as_ref()
                 .map_or(Some(DAffine3::IDENTITY), |motion| pose(motion, figure))
             else {
@@ -190,7 +197,9 @@ fn read_gltf(name: &str, files: &Files, parts: &[Part]) -> Result<Vec<Group>> {
     let (nodes, motions): (Vec<_>, Vec<_>) = moving.unzip();
     let groups =
         gltf::read(name, files, &nodes)?.into_iter().zip(motions.into_iter().chain([None]));
-    Ok(groups.map(|(faces, motion)| Group { faces, habit: Habit { motion, ..Habit::default() } }).collect())
+    Ok(groups
+        .map(|(faces, motion)| Group { faces, habit: Habit { motion, ..Habit::default() } })
+        .collect())
 }
 
 /// Joins it to a group that moves alike, other than the first `modelled`.

@@ -31,6 +31,7 @@ pub struct WorldLine {
 }
 
 /// What is the same for every viewport of a frame.
+#[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub views: &'a Views,
     pub lines: &'a [WorldLine],
@@ -145,6 +146,11 @@ fn display_view(camera: &Camera, subject: &Subject, [width_px, height_px]: [f64;
 pub fn add_border(canvas: &mut Canvas, [width, height]: [f64; 2]) {
     let (right, bottom) = (width as f32, height as f32);
     let corners_px = [[0.0, 0.0], [right, 0.0], [right, bottom], [0.0, bottom], [0.0, 0.0]];
-    let side = |ends: &[[f32; 2]]| Stroke { from_px: ends[0], to_px: ends[1], width_px: 2.0, colour: [36, 44, 54, 255] };
+    let side = |ends: &[[f32; 2]]| Stroke {
+        from_px: ends[0],
+        to_px: ends[1],
+        width_px: 2.0,
+        colour: [36, 44, 54, 255],
+    };
     canvas.strokes.extend(corners_px.windows(2).map(side));
 }

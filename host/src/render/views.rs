@@ -142,18 +142,18 @@ impl Views {
         (
             "view",
             "NAME|next",
-            "Cockpit, chase, follow, orbit, tower, fly-by, map, rear, or a display.",
+            "Cockpit, chase, follow, orbit, tower, fly-by, map, rear, or a display",
         ),
-        ("swap-view", "", "Swaps the main view with the alternate one, at first the map."),
-        ("layout", "NAME|next", "Arranges several views in the window."),
+        ("swap-view", "", "Swaps the main view with the alternate one, at first the map"),
+        ("layout", "NAME|next", "Arranges several views in the window"),
         (
             "look",
             "RIGHT_DEG UP_DEG|left|right|up|down|ahead",
-            "Turns the head, or orbits the aircraft.",
+            "Turns the head, or orbits the aircraft",
         ),
-        ("zoom", "FACTOR|in|out|reset", "Magnifies the main view."),
-        ("map-zoom", "FACTOR|in|out|reset", "Magnifies the map."),
-        ("stereo", "off|side-by-side|cross-eyed|anaglyph|next", "Draws a picture for each eye."),
+        ("zoom", "FACTOR|in|out|reset", "Magnifies the main view"),
+        ("map-zoom", "FACTOR|in|out|reset", "Magnifies the map"),
+        ("stereo", "off|side-by-side|cross-eyed|anaglyph|next", "Draws a picture for each eye"),
     ];
 
     pub fn view_name(&self) -> &str {

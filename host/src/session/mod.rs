@@ -3,6 +3,7 @@
 
 mod guard;
 mod log;
+mod photographer;
 pub mod script;
 pub mod spool;
 mod trace;
@@ -17,6 +18,7 @@ pub use guard::Guard;
 use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::{Contained, Engine, Event, Message, TICK_S};
 use log::Log;
+pub use photographer::{Photographer, USUAL_SIZE, picture_commands};
 use script::Step;
 use serde_json::{Value, json};
 use trace::Trace;

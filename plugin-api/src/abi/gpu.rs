@@ -98,13 +98,11 @@ pub struct GpuService {
     /// Replaces what a buffer holds, for later passes, with a multiple of four bytes.
     pub write_buffer: unsafe extern "C" fn(buffer: u64, content: Bytes) -> Status,
     /// A texture of red, green, blue and alpha bytes, to sample or to draw to.
-    pub create_texture:
-        unsafe extern "C" fn(width: u32, height: u32) -> u64,
+    pub create_texture: unsafe extern "C" fn(width: u32, height: u32) -> u64,
     /// Replaces all of a texture, from its top row down.
     pub write_texture: unsafe extern "C" fn(texture: u64, content: Bytes) -> Status,
     /// Compiles a shader.
-    pub create_pipeline:
-        unsafe extern "C" fn(spec: *const PipelineSpec) -> u64,
+    pub create_pipeline: unsafe extern "C" fn(spec: *const PipelineSpec) -> u64,
     /// Draws in order to a texture, which is cleared first, or with 0 to the viewport of the scene
     /// under way. Each pass starts with a depth of 0 everywhere.
     pub submit_pass:

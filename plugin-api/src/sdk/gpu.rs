@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
-use super::import::Import;
 use super::Result;
+use super::import::Import;
 pub use crate::abi::gpu::{
     BLEND_NONE, BLEND_OVER, BLEND_SHADE, Draw, PIPELINE_CULL_BACK, PIPELINE_TEST_DEPTH,
     PIPELINE_TO_TEXTURE, PIPELINE_WRITE_DEPTH,
@@ -76,8 +76,7 @@ impl Texture {
     /// A black one.
     pub fn new(width: u32, height: u32) -> Result<Self> {
         // SAFETY: it takes no pointer.
-        Owned::new(|gpu| unsafe { (gpu.create_texture)(width, height) })
-            .map(Texture)
+        Owned::new(|gpu| unsafe { (gpu.create_texture)(width, height) }).map(Texture)
     }
 
     /// Replaces all of it, from the top row down.

@@ -138,7 +138,8 @@ mod tests {
 
     /// Within 50 km of home, where there is coast, plain, airfield and mountain.
     fn near_home(random: &mut fastrand::Rng, cells: u32) -> Square {
-        let corner = [(); 2].map(|()| (grid::CELLS / 2 - 2000 + random.u32(..4000)) / cells * cells);
+        let corner =
+            [(); 2].map(|()| (grid::CELLS / 2 - 2000 + random.u32(..4000)) / cells * cells);
         Square { face: 0, corner, cells }
     }
 
@@ -149,7 +150,9 @@ mod tests {
         for square in (0..40).map(|_| near_home(&mut random, CELLS)).chain([home]) {
             let tile = Tile::new(&scenery, square);
             for corners in indices().chunks(3).take(2 * (CELLS * CELLS) as usize) {
-                let middle = Local::at(corners.iter().map(|&i| point_m(&tile, i as usize)).sum::<DVec3>() / 3.0);
+                let middle = Local::at(
+                    corners.iter().map(|&i| point_m(&tile, i as usize)).sum::<DVec3>() / 3.0,
+                );
                 let gap_m = middle.altitude_m - scenery.ground(-middle.down_ecef).elevation_m;
                 assert!(gap_m.abs() < 0.002, "{gap_m} m");
             }
@@ -162,14 +165,19 @@ mod tests {
         for case in 0..300 {
             let square = near_home(&mut random, CELLS << (2 + case % 5));
             let cells = square.cells / 4;
-            let below = Square { corner: [square.corner[0], square.corner[1] - cells], cells, ..square };
+            let below =
+                Square { corner: [square.corner[0], square.corner[1] - cells], cells, ..square };
             let (coarse, fine) = (Tile::new(&scenery, square), Tile::new(&scenery, below));
             let hem_m = |tile| point_m(tile, 0).distance(point_m(tile, SIDE * SIDE));
             for step in 0..CELLS as usize {
                 let (from_m, to_m) = (point_m(&coarse, step / 4), point_m(&coarse, step / 4 + 1));
                 let edge_m = from_m.lerp(to_m, (step % 4) as f64 / 4.0);
-                let over_m = (point_m(&fine, SIDE * (SIDE - 1) + step) - edge_m).dot(fine.bounds.up_ecef);
-                assert!(over_m < hem_m(&fine) && -over_m < hem_m(&coarse), "case {case}: {over_m} m");
+                let over_m =
+                    (point_m(&fine, SIDE * (SIDE - 1) + step) - edge_m).dot(fine.bounds.up_ecef);
+                assert!(
+                    over_m < hem_m(&fine) && -over_m < hem_m(&coarse),
+                    "case {case}: {over_m} m"
+                );
             }
         }
     }
