@@ -128,7 +128,7 @@ impl Rig {
             let sight_m = subject.centre_ecef_m - eye_ecef_m;
             let framing_px = zoom * width_px * sight_m.length() / (radii_across * subject.radius_m);
             let attitude = facing(&Local::at(eye_ecef_m), sight_m);
-            let focal_px = framing_px.clamp(focal_px, 12.0 * focal_px);
+            let focal_px = framing_px.clamp(focal_px, 20.0 * focal_px);
             Camera { eye_ecef_m, attitude, focal_px, inside: false, carried: false }
         };
         let level = facing(&local, nose.reject_from_normalized(local.down_ecef));
@@ -153,7 +153,7 @@ impl Rig {
                 6.0,
             ),
             "orbit" => behind(level, [-40.0, 12.0], 4.0),
-            "fly-by" => watching(post(&mut self.fly_by_ecef_m, 2.5, dvec3(3.0, 3.5, -0.7)), 9.0),
+            "fly-by" => watching(post(&mut self.fly_by_ecef_m, 1.5, dvec3(3.0, 7.0, -1.2)), 6.0),
             "tower" => {
                 let tower_m = ground.and_then(|scenery| tower_near(scenery, subject.centre_ecef_m));
                 let aside = dvec3(20.0, 40.0, 10.0);

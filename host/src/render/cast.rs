@@ -166,7 +166,7 @@ impl Cast {
                 if wrecked && age < 0.1 {
                     scene.lamp(
                         at_m,
-                        (0.3 * radius_m) as f32,
+                        (0.45 * radius_m) as f32,
                         [255, 150, 40],
                         1.0 - 9.0 * age as f32,
                     );

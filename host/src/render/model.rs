@@ -37,7 +37,7 @@ enum Role {
 struct Habit {
     motion: Option<Motion>,
     role: Role,
-    /// It is the nose, which is left out of the pilot's view.
+    /// It is the nose, which is left out unless the pilot looks back.
     blocks_view: bool,
 }
 
@@ -126,9 +126,9 @@ impl Model {
             return;
         }
         let rpm = (figure.value)("engine/rpm").abs().max(0.0);
-        for piece in
-            self.pieces.iter().filter(|piece| !(figure.from_inside && piece.habit.blocks_view))
-        {
+        let sight_ecef = scene.local.to_ecef(Vec3::from(scene.outlook.forward).as_dvec3());
+        let noseless = figure.from_inside && sight_ecef.dot(figure.body_to_ecef.x_axis) > -0.4;
+        for piece in self.pieces.iter().filter(|piece| !(noseless && piece.habit.blocks_view)) {
             let Some(mut moved) = piece
                 .habit
                 .motion

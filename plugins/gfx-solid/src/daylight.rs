@@ -98,7 +98,7 @@ impl<'a> Daylight<'a> {
         let overcast = ramp(0.6, 1.0, outlook.clouds) * ramp(3500.0, 2000.0, outlook.altitude_m);
         let murk = (-outlook.visibility_m / (7000.0 * thin_air + 500.0)).exp().max(0.8 * overcast);
         let horizon = horizon.lerp(Vec3::splat(horizon.element_sum() / 3.1), murk);
-        let space = (-outlook.altitude_m.max(0.0) / 22_000.0).exp();
+        let space = (-outlook.altitude_m.max(0.0) / 30_000.0).exp();
         // A nearly full moon, which is up at dusk.
         let moon = (-sun + 0.5 * pole.cross(sun) + 0.2 * pole).normalize();
         Daylight {
@@ -153,7 +153,7 @@ impl<'a> Daylight<'a> {
             let colour = [red, green, blue, alpha].map(|part| part as u8);
             flat.lamp(
                 &Sprite { at_m: (way * 2e6).into(), radius_m: 0.0, colour },
-                1.9 + 1.8 * size,
+                1.6 + 1.6 * size,
             );
         }
     }

@@ -136,7 +136,7 @@ impl Flat {
     /// A light, whose glare is at least `least_px` in radius.
     pub fn lamp(&mut self, lamp: &Sprite, least_px: f32) {
         if let Some((at, radius_px)) = self.ball(lamp, 1.03) {
-            let radius_px = least_px + 2.0 * radius_px.min(0.02 * self.focal_px);
+            let radius_px = least_px + 2.0 * radius_px.min(0.05 * self.focal_px);
             self.capsule(at, at, radius_px, -1.25 / radius_px, premultiplied(lamp.colour));
         }
     }
