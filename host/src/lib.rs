@@ -9,3 +9,5 @@ pub mod session;
 pub mod settings;
 pub mod sound;
 pub mod supervisor;
+pub mod ui;
+pub mod window;

@@ -78,7 +78,7 @@ pub(super) fn plugins(setup: &Setup, game: &Game) -> Result<u8> {
 
 pub(super) fn values(setup: &Setup, game: &Game) -> Result<u8> {
     let mut engine = setup.engine(game, setup.start(Scenario::OpenAir)?, None)?;
-    engine.add_host_commands(crate::session::picture_commands());
+    engine.add_host_commands(crate::session::picture_commands().chain(crate::window::commands()));
     let (values, commands) = (engine.values(), engine.commands());
     if game.json {
         let values = values.iter().map(|v| json!({"name": v.name, "unit": v.unit, "writable": v.is_writable(), "help": v.help}));

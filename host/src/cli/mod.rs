@@ -91,7 +91,7 @@ impl Command {
     /// Carries out any other, and gives the exit status.
     fn run(&self, game: &Game) -> Result<u8> {
         match self {
-            Command::Fly(_) => anyhow::bail!("there is no window yet; use `hardpoint run`"),
+            Command::Fly(options) => crate::window::fly(options, game),
             Command::Run(options) => run::run(options, game),
             Command::Plugins(setup) => listing::plugins(setup, game),
             Command::Values(setup) => listing::values(setup, game),

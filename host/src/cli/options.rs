@@ -79,6 +79,9 @@ pub struct FlightOptions {
     /// Of the picture or the window [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
+    /// The most frames a second that the window draws; 0 follows the screen
+    #[arg(long, value_name = "N")]
+    pub max_fps: Option<u32>,
     /// A recording of the flight, for `hardpoint replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

@@ -7,7 +7,7 @@ use crate::settings::Settings;
 pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("hold", "CONTROL AMOUNT", "Holds a control there until the key is let go."),
     ("move", "CONTROL RATE", "Moves a control by so much a second until the key is let go."),
-    ("release", "CONTROL", "Ends a hold or a move that no key began."),
+    ("let-go", "CONTROL", "Ends a hold or a move that no key began."),
     ("step", "CONTROL AMOUNT [wrap]", "Moves a control or any value by one step."),
     ("toggle", "CONTROL [on|off]", "Switches a control or any value between 0 and 1."),
     ("throttle", "idle|dry|full", "Sets the throttle; dry is the most without afterburner."),
@@ -77,7 +77,7 @@ impl Input {
                 begin(Hold::Moving(name, number(rate)?));
             }
             ["layer", name] => begin(Hold::Layer(name.into())),
-            ["release", control] => {
+            ["let-go", control] => {
                 let name = full_name(control);
                 self.let_go(|held| held.source.is_none() && held.hold.value_name() == name);
             }

@@ -4,18 +4,10 @@ use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
+use crate::render::HeadPose;
+
 /// After this long with no packet, the head goes back to the centre.
 const SILENCE: Duration = Duration::from_secs(1);
-
-/// Where the pilot's head is, against looking straight ahead from the eye point.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct HeadPose {
-    pub yaw_deg: f64,
-    pub pitch_deg: f64,
-    pub roll_deg: f64,
-    /// Forward, right and down.
-    pub offset_body_m: [f64; 3],
-}
 
 pub struct HeadTracker {
     socket: UdpSocket,
@@ -52,7 +44,7 @@ fn decode(packet: &[u8]) -> Option<HeadPose> {
     let (numbers, []) = packet.as_chunks::<8>() else { return None };
     let numbers = <[[u8; 8]; 6]>::try_from(numbers).ok()?.map(f64::from_le_bytes);
     let [left_cm, up_cm, back_cm, yaw_deg, pitch_deg, roll_deg] = numbers;
-    let offset_body_m = [back_cm, left_cm, up_cm].map(|cm| (-0.01 * cm).clamp(-0.5, 0.5));
+    let offset_body_m = [back_cm, left_cm, up_cm].map(|cm| (-0.01 * cm).clamp(-0.5, 0.5)).into();
     let pose = HeadPose { yaw_deg, pitch_deg, roll_deg, offset_body_m };
     numbers.iter().all(|number| number.is_finite()).then_some(pose)
 }

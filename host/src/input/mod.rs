@@ -16,7 +16,7 @@ pub use axis::AxisBinding;
 pub use capture::Wanted;
 pub use commands::{COMMANDS, switch};
 pub use devices::{Change, Device, DeviceEvent};
-pub use head::{HeadPose, HeadTracker};
+pub use head::HeadTracker;
 pub use keys::{ACTIONS, Chord, key_map, key_name, us_label};
 
 use crate::settings::Settings;
@@ -262,7 +262,7 @@ impl Input {
                     self.macros.record(line);
                     afterwards.push(line.clone());
                 }
-                hold => self.macros.record(&format!("release {}", hold.value_name())),
+                hold => self.macros.record(&format!("let-go {}", hold.value_name())),
             }
         }
         self.let_go(its);

@@ -82,6 +82,10 @@ impl Input {
             match &held.hold {
                 Hold::Lever(name, rest) if over => cockpit.set(name, *rest),
                 Hold::Moving(name, rate) if !over => nudge(cockpit, name, *rate),
+                // In slew the throttle sets the climb, which must stop with the key.
+                Hold::Moving(name, _) if name == "controls/throttle" && slewing(cockpit) => {
+                    cockpit.set(name, 0.5);
+                }
                 _ => {}
             }
             !over
@@ -123,4 +127,8 @@ fn nudge(cockpit: &mut dyn Cockpit, name: &str, rate_per_s: f64) {
             cockpit.set(name, value);
         }
     }
+}
+
+fn slewing(cockpit: &mut dyn Cockpit) -> bool {
+    cockpit.lever("state/slewing").is_ok_and(|slewing| slewing.value > 0.0)
 }

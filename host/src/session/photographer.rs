@@ -21,9 +21,10 @@ pub fn picture_commands() -> impl Iterator<Item = Command> {
 
 /// It opens a graphics device only when it first needs one.
 pub struct Photographer {
-    views: Views,
-    size: [u32; 2],
-    renderer: Option<Renderer>,
+    pub views: Views,
+    pub size: [u32; 2],
+    /// A window puts its own here.
+    pub renderer: Option<Renderer>,
 }
 
 impl Photographer {

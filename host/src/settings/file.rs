@@ -77,7 +77,7 @@ fn parse(path: &Path) -> hardpoint_files::Result<(Text, Document<String>)> {
     let document = Document::parse(text.as_str().to_owned())
         .map_err(|error| text.error_at(start(error.span()), error.message().trim()))?;
     if let Some(version) = document.get("version")
-        && version.as_value().map(shallow_json) != Some(json!(VERSION))
+        && version.as_value().map(to_json) != Some(json!(VERSION))
     {
         let cause = format!("this hardpoint reads settings of version {VERSION} only");
         return Err(text.error_at(start(version.span()), cause));
@@ -103,7 +103,9 @@ impl Reader {
                 continue;
             }
             keys.push(key.into());
-            let value = item.as_value().map_or(json!({}), shallow_json);
+            // A table's entries are judged one by one, so it is first tried empty.
+            let whole = item.clone().into_value().ok().filter(|_| !item.is_table_like());
+            let value = whole.as_ref().map_or(json!({}), to_json);
             let alone = keys.iter().rev().fold(value.clone(), |inner, key| json!({ key: inner }));
             match (Settings::deserialize(alone), item.as_table_like()) {
                 (Ok(_), Some(inner)) => {
@@ -135,8 +137,7 @@ fn with_suggestion(error: &str) -> String {
     }
 }
 
-/// Tables come out empty, since their entries are judged one by one.
-fn shallow_json(value: &toml_edit::Value) -> Value {
+fn to_json(value: &toml_edit::Value) -> Value {
     match value {
         toml_edit::Value::String(text) => json!(text.value()),
         toml_edit::Value::Integer(number) => json!(number.value()),
@@ -146,8 +147,10 @@ fn shallow_json(value: &toml_edit::Value) -> Value {
         toml_edit::Value::Float(number) => json!(number.value()),
         toml_edit::Value::Boolean(flag) => json!(flag.value()),
         toml_edit::Value::Datetime(time) => json!(time.value().to_string()),
-        toml_edit::Value::Array(items) => items.iter().map(shallow_json).collect(),
-        toml_edit::Value::InlineTable(_) => json!({}),
+        toml_edit::Value::Array(items) => items.iter().map(to_json).collect(),
+        toml_edit::Value::InlineTable(table) => {
+            table.iter().map(|(key, it)| (key, to_json(it))).collect()
+        }
     }
 }
 
@@ -163,6 +166,7 @@ fn toml(value: &Value) -> toml_edit::Value {
             array.set_trailing(",\n");
             array.into()
         }
+        Value::Object(table) => table.iter().map(|(key, it)| (key, toml(it))).collect(),
         other => other.as_str().unwrap_or_default().into(),
     }
 }

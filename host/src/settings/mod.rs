@@ -9,6 +9,7 @@ pub use file::SettingsFile;
 use serde::{Deserialize, Serialize};
 
 use crate::input::{AxisBinding, Chord};
+use crate::render::{Stereo, ViewOptions};
 
 /// Every setting. Each has a default, so the file need only hold what differs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,7 @@ use crate::input::{AxisBinding, Chord};
 pub struct Settings {
     pub flight: FlightSettings,
     pub window: WindowSettings,
+    pub view: ViewOptions,
     pub sound: SoundSettings,
     pub keyboard: KeyboardSettings,
     pub mouse: MouseSettings,
@@ -44,7 +46,7 @@ pub struct FlightSettings {
 impl Default for FlightSettings {
     fn default() -> Self {
         let [aircraft, scenario, airport] = Default::default();
-        FlightSettings { aircraft, scenario, airport, time_of_day_h: 10.0, weather: Weather::Calm }
+        FlightSettings { aircraft, scenario, airport, time_of_day_h: 16.0, weather: Weather::Calm }
     }
 }
 
@@ -90,7 +92,10 @@ pub struct WindowSettings {
     pub max_fps: u32,
     pub graphics: String,
     pub layout: String,
+    pub stereo: Stereo,
     pub statistics: bool,
+    /// The world goes on while the menu is open.
+    pub fly_on_in_menu: bool,
     /// The key card has been shown once.
     pub help_seen: bool,
 }

@@ -1,0 +1,48 @@
+//! Everything that egui draws: the menu, the inspector, and what floats over the flight.
+
+mod arrows;
+mod console;
+mod controls;
+mod flight;
+mod help;
+mod inspector;
+mod menu;
+pub mod messages;
+mod overlays;
+mod plots;
+mod plugins;
+mod preferences;
+mod statistics;
+pub mod theme;
+
+use egui::Ui;
+
+use crate::input::key_map;
+use crate::window::Desk;
+
+/// What the menus remember between frames.
+#[derive(Default)]
+pub struct Menus {
+    menu: menu::Menu,
+    pub inspector: inspector::Inspector,
+    pub statistics: statistics::Statistics,
+}
+
+impl Menus {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.menu.show(ui, desk);
+        if !desk.showing.menu {
+            let keys = key_map(&desk.settings, &desk.input.aircraft);
+            self.inspector.show(ui, desk);
+            overlays::show(ui, desk, &keys);
+            if desk.showing.help {
+                help::show(ui, &keys, &desk.settings);
+            }
+            if desk.settings.window.statistics {
+                self.statistics.show(ui, desk);
+            }
+        }
+        overlays::notice(ui, desk);
+        desk.game.messages.show(ui);
+    }
+}

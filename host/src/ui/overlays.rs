@@ -1,0 +1,86 @@
+//! What floats over the flight: pause, a crash, a standing error, the mouse's stick.
+
+use std::collections::BTreeMap;
+
+use egui::{Align2, RichText, Stroke, Ui, vec2};
+
+use super::Desk;
+use super::help::key_for;
+use super::theme::{self, ACCENT, BAD, placard};
+use crate::input::Chord;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
+    if desk.settings.mouse.flying {
+        let (window, [x, y]) = (ui.content_rect(), desk.input.mouse_centre());
+        let centre = window.center() + vec2(x as f32, y as f32) * window.size().min_elem() / 2.0;
+        let stroke = Stroke::new(1.0, ACCENT.gamma_multiply(0.6));
+        ui.painter().circle_stroke(centre, 4.0, stroke);
+        if let Some(pointer) = ui.pointer_hover_pos() {
+            ui.painter().line_segment([centre, pointer], stroke);
+        }
+    }
+    if desk.game.value("state/crashed") > 0.0 {
+        theme::card(ui, "crash", Align2::CENTER_CENTER, 0.9, |ui| {
+            ui.set_max_width(420.0);
+            ui.label(placard("Crashed", 24.0, BAD));
+            ui.label(RichText::new(sentence(&desk.game.crash)).size(17.0));
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                for (name, line) in
+                    [("Restart", "restart"), ("Rewind", "rewind 10"), ("Menu", "menu")]
+                {
+                    let key = key_for(line, keys, &desk.settings).unwrap_or_default();
+                    let key = RichText::new(key).monospace().color(ACCENT);
+                    if ui.button((name, key)).clicked() {
+                        desk.run(line);
+                    }
+                }
+            });
+        });
+    }
+    let modes = [
+        (desk.showing.paused, "Paused", "pause"),
+        (desk.game.value("state/slewing") > 0.0, "Slew", "slew"),
+        (desk.input.recording(), "Recording a macro", "macro record"),
+    ];
+    if modes.iter().any(|(on, ..)| *on) {
+        theme::card(ui, "modes", Align2::CENTER_TOP, 0.8, |ui| {
+            for (_, name, line) in modes.into_iter().filter(|(on, ..)| *on) {
+                ui.horizontal(|ui| {
+                    ui.label(placard(name, 15.0, ACCENT));
+                    if let Some(key) = key_for(line, keys, &desk.settings) {
+                        theme::key_cap(ui, &key);
+                    }
+                });
+            }
+        });
+    }
+}
+
+fn sentence(cause: &str) -> String {
+    let mut letters = cause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// An error that stays until it is mended, such as a compiler's. The old code flies on beneath it.
+pub fn notice(ui: &Ui, desk: &mut Desk) {
+    let Some(text) = desk.game.notice.clone() else { return };
+    let room = ui.available_size();
+    theme::card(ui, "notice", Align2::CENTER_TOP, 0.92, |ui| {
+        ui.set_max_width((room.x - 60.0).clamp(80.0, 860.0));
+        ui.horizontal(|ui| {
+            ui.label(placard("Not loaded", 13.0, BAD));
+            theme::note(ui, "The last good version flies on.");
+            if ui.small_button("Dismiss").clicked() {
+                desk.run("clear-messages");
+            }
+        });
+        let height = room.y * 0.45;
+        egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(
+            ui,
+            |ui| {
+                ui.monospace(text);
+            },
+        );
+    });
+}

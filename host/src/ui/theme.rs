@@ -1,0 +1,141 @@
+//! The look of the menus: an amber-lit panel, and the few widgets that are built on it.
+
+use egui::{
+    Align2, Button, Color32, CornerRadius, FontId, Frame, Margin, Response, RichText, Sense,
+    Shadow, Stroke, StrokeKind, TextStyle, Ui, vec2,
+};
+
+pub const ACCENT: Color32 = Color32::from_rgb(255, 184, 77);
+pub const TEXT: Color32 = Color32::from_rgb(232, 237, 242);
+pub const DIM: Color32 = Color32::from_rgb(148, 162, 178);
+pub const GOOD: Color32 = Color32::from_rgb(112, 220, 160);
+pub const BAD: Color32 = Color32::from_rgb(255, 118, 104);
+pub const COOL: Color32 = Color32::from_rgb(104, 190, 255);
+pub const INK: Color32 = Color32::from_rgb(11, 15, 21);
+const RAISED: Color32 = Color32::from_rgb(29, 37, 48);
+const EDGE: Color32 = Color32::from_rgb(54, 66, 82);
+const CHOSEN: Color32 = Color32::from_rgb(66, 50, 24);
+
+pub fn apply(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    // The keys that would zoom the menus belong to the flight.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.global_style_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Small, FontId::proportional(12.5)),
+            (TextStyle::Body, FontId::proportional(15.0)),
+            (TextStyle::Button, FontId::proportional(15.0)),
+            (TextStyle::Heading, FontId::proportional(26.0)),
+            (TextStyle::Monospace, FontId::monospace(12.5)),
+        ]
+        .into();
+        style.animation_time = 0.0;
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.spacing.button_padding = vec2(10.0, 4.0);
+        style.spacing.slider_width = 180.0;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        let visuals = &mut style.visuals;
+        (visuals.window_fill, visuals.panel_fill) = (INK, INK);
+        visuals.extreme_bg_color = Color32::from_rgb(5, 8, 12);
+        visuals.faint_bg_color = Color32::from_rgb(18, 24, 32);
+        (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
+        visuals.window_stroke = Stroke::new(1.0, EDGE);
+        visuals.weak_text_color = Some(DIM);
+        visuals.selection.bg_fill = CHOSEN;
+        visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        visuals.slider_trailing_fill = true;
+        let widgets = &mut visuals.widgets;
+        for (widget, fill, edge) in [
+            (&mut widgets.noninteractive, INK, RAISED),
+            (&mut widgets.inactive, RAISED, RAISED),
+            (&mut widgets.hovered, EDGE, DIM),
+            (&mut widgets.active, EDGE, TEXT),
+            (&mut widgets.open, RAISED, EDGE),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+            widget.bg_stroke = Stroke::new(1.0, edge);
+            widget.fg_stroke = Stroke::new(1.2, TEXT);
+            (widget.corner_radius, widget.expansion) = (CornerRadius::same(3), 0.0);
+        }
+    });
+}
+
+/// Smoked glass, through which the flight still shows.
+pub fn glass(opacity: f32, margin: i8) -> Frame {
+    Frame::new().fill(INK.gamma_multiply(opacity)).inner_margin(Margin::same(margin))
+}
+
+/// Something that floats over the flight, at one of the window's edges or corners.
+pub fn card<R>(
+    ui: &Ui,
+    name: &str,
+    place: Align2,
+    opacity: f32,
+    content: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let area = egui::Area::new(egui::Id::unique(name)).constrain_to(ui.available_rect_before_wrap());
+    let frame = glass(opacity, 12).corner_radius(5);
+    area.anchor(place, -12.0 * place.to_sign()).show(ui, |ui| frame.show(ui, content).inner).inner
+}
+
+/// Spaced capitals, as on a placard.
+pub fn placard(text: &str, size: f32, colour: Color32) -> RichText {
+    let font = FontId::monospace(size);
+    RichText::new(text.to_uppercase()).font(font).color(colour).extra_letter_spacing(size / 6.0)
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(10.0);
+    ui.label(placard(title, 11.5, ACCENT));
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).small().color(DIM))
+}
+
+pub fn key_cap(ui: &mut Ui, label: &str) {
+    let label = match label {
+        "Up" => "↑",
+        "Down" => "↓",
+        "Left" => "←",
+        "Right" => "→",
+        other => other,
+    };
+    let text = ui.painter().layout_no_wrap(label.into(), FontId::monospace(12.5), TEXT);
+    let size = vec2((text.size().x + 10.0).max(20.0), 19.0);
+    let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+    ui.painter().rect(rect, 3, RAISED, Stroke::new(1.0, EDGE), StrokeKind::Inside);
+    ui.painter().galley(rect.center() - text.size() / 2.0, text, TEXT);
+}
+
+/// The one thing on a page that most people want.
+pub fn main_button(ui: &mut Ui, text: &str, width: f32) -> Response {
+    ui.add(Button::new(placard(text, 15.0, INK)).fill(ACCENT).min_size(vec2(width, 38.0)))
+}
+
+/// One of a few choices, in a row of chips.
+pub fn chip(ui: &mut Ui, chosen: bool, text: impl Into<String>) -> Response {
+    ui.add(Button::new(text.into()).selected(chosen))
+}
+
+/// A choice with a line of explanation under its name.
+pub fn tile(ui: &mut Ui, chosen: bool, title: &str, detail: &str, width: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 48.0), Sense::click());
+    let edge = match (response.hovered() || response.has_focus(), chosen) {
+        (true, _) => TEXT,
+        (false, true) => ACCENT,
+        (false, false) => RAISED,
+    };
+    let painter = ui.painter_at(rect);
+    let fill = if chosen { CHOSEN } else { RAISED };
+    painter.rect(rect, 3, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
+    let title_colour = if chosen { ACCENT } else { TEXT };
+    for (text, top, size, colour) in [(title, 6.0, 16.0, title_colour), (detail, 27.0, 12.5, DIM)] {
+        let font = FontId::proportional(size);
+        let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, colour);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(width - 20.0);
+        painter.galley(rect.min + vec2(10.0, top), painter.layout_job(job), colour);
+    }
+    response
+}

@@ -1,0 +1,176 @@
+//! All that the player has before them: the game, the controls, the settings and the sound.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use hardpoint_plugin_api::sdk::sound::Place;
+use serde::{Deserialize, Serialize};
+
+use super::Game;
+use super::peripherals::listener;
+use crate::input::{Cockpit, Input, switch};
+use crate::settings::{FlightSettings, Settings, SoundLevel};
+use crate::sound::{self, Listener, Speaker};
+
+/// Name, arguments and help.
+pub const COMMANDS: &[(&str, &str, &str)] = &[
+    ("pause", "[on|off]", "Stops time."),
+    ("menu", "[on|off]", "Opens the menu."),
+    ("help", "[on|off]", "Shows the key card."),
+    ("inspector", "[on|off]", "Opens the inspector and the console."),
+    ("console", "", "Opens the inspector, ready for a command to be typed."),
+    ("statistics", "[on|off]", "Shows where each frame's time goes."),
+    ("full-screen", "[on|off]", "Fills the screen."),
+    ("sound", "[off|effects|all]", "Chooses what is heard."),
+    ("tune", "hello|game-over|blues|message", "Plays a tune."),
+    ("snapshot", "", "Saves a screenshot in your pictures folder."),
+    ("clear-messages", "", "Takes messages and errors off the screen."),
+    ("quit", "", "Ends the game."),
+];
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Showing {
+    pub menu: bool,
+    /// The menu is the start screen: no flight has begun.
+    pub start: bool,
+    pub help: bool,
+    pub inspector: bool,
+    /// The console is to take the keyboard.
+    pub prompt: bool,
+    pub paused: bool,
+    pub minimised: bool,
+}
+
+pub struct Desk {
+    pub game: Game,
+    pub input: Input,
+    pub settings: Settings,
+    pub settings_path: PathBuf,
+    pub speaker: Speaker,
+    pub showing: Showing,
+    /// What the flight page has chosen.
+    pub plan: FlightSettings,
+    pub quit: bool,
+}
+
+impl Desk {
+    /// Runs commands from the console or a menu.
+    pub fn run(&mut self, line: &str) {
+        self.act(|input, settings, game| input.run(line, settings, game));
+    }
+
+    /// Lets the input work on the game, then carries out what either left for the window.
+    pub fn act(&mut self, work: impl FnOnce(&mut Input, &mut Settings, &mut Game)) {
+        self.input.aircraft = self.game.aircraft_id();
+        work(&mut self.input, &mut self.settings, &mut self.game);
+        for line in std::mem::take(&mut self.game.for_window) {
+            if let Err(cause) = self.window_command(&line) {
+                self.game.tell(Err(cause));
+            }
+        }
+    }
+
+    pub fn standing_still(&self) -> bool {
+        // A flight of a set length must come to its end, whoever leaves the menu open.
+        let flies_on = self.settings.window.fly_on_in_menu || self.game.session.end_tick.is_some();
+        let Showing { paused, minimised, start, menu, .. } = self.showing;
+        paused || minimised || start || (menu && !flies_on)
+    }
+
+    /// Takes in what has happened since the last frame.
+    pub fn attend(&mut self) {
+        self.game.camera.views.options.clone_from(&self.settings.view);
+        let mut events = Vec::new();
+        self.act(|_, _, game| events = game.poll());
+        for event in events {
+            self.speaker.event(&event.kind);
+            if let ("graphics-swapped", Some((_, id))) =
+                (&*event.kind, event.detail.split_once(" -> "))
+            {
+                self.settings.window.graphics = id.into();
+            }
+        }
+        let ear = if self.standing_still() { Listener::Paused } else { listener(self.game.shot()) };
+        self.speaker.follow(&mut |name| self.game.value(name), ear, &self.settings.sound);
+    }
+
+    /// Makes the flight page show what is being flown.
+    pub fn plan_the_present_flight(&mut self) {
+        let start = self.game.engine().start();
+        self.plan.aircraft = self.game.aircraft_id();
+        self.plan.scenario = start.scenario.name().into();
+        self.plan.airport = start.airport.clone().unwrap_or_default();
+    }
+
+    pub fn begin_planned_flight(&mut self) {
+        self.settings.flight = self.plan.clone();
+        self.showing.paused = false;
+        self.game.begin(&self.plan);
+    }
+
+    fn window_command(&mut self, line: &str) -> Result<(), String> {
+        let mut words = line.split_whitespace();
+        let (name, argument) = (words.next().unwrap_or_default(), words.next());
+        let flip = |flag: &mut bool| switch(argument, *flag).map(|on| *flag = on);
+        match name {
+            // A gamepad's start button gets its player past the start screen.
+            "pause" if self.showing.start => self.window_command("menu off")?,
+            "pause" => flip(&mut self.showing.paused)?,
+            "menu" => {
+                flip(&mut self.showing.menu)?;
+                self.showing.help &= !self.showing.menu;
+                self.plan_the_present_flight();
+                self.input.cancel_capture();
+                self.input.release_keys(&mut self.settings, &mut self.game);
+                if !self.showing.menu && std::mem::take(&mut self.showing.start) {
+                    self.game.run("view cockpit");
+                    self.game.run("look ahead");
+                    self.take_off();
+                }
+            }
+            "help" => flip(&mut self.showing.help)?,
+            "inspector" => flip(&mut self.showing.inspector)?,
+            "console" => (self.showing.inspector, self.showing.prompt) = (true, true),
+            "statistics" => flip(&mut self.settings.window.statistics)?,
+            "full-screen" => flip(&mut self.settings.window.full_screen)?,
+            "sound" => {
+                let (level, news) = match (argument, self.settings.sound.level) {
+                    (Some("off"), _) | (None, SoundLevel::All) => (SoundLevel::Off, "off"),
+                    (Some("effects"), _) | (None, SoundLevel::Off) => {
+                        (SoundLevel::Effects, "effects only")
+                    }
+                    (Some("all") | None, _) => (SoundLevel::All, "on"),
+                    _ => return Err("usage: sound [off|effects|all]".into()),
+                };
+                self.settings.sound.level = level;
+                self.game.tell(Ok(format!("Sound {news}")));
+            }
+            "tune" => {
+                let usage = || format!("usage: tune {}", sound::TUNES.join("|"));
+                self.speaker
+                    .play(argument.and_then(sound::tune).ok_or_else(usage)?, Place::Headset);
+            }
+            "snapshot" => {
+                let folder = dirs::picture_dir().or_else(dirs::home_dir).unwrap_or_default();
+                let stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+                let path = folder.join(format!("hardpoint-{stamp}.png"));
+                self.game.run(&format!("screenshot {}", path.display()));
+            }
+            "clear-messages" => {
+                self.game.messages.clear();
+                self.game.notice = None;
+            }
+            "quit" => self.quit = true,
+            _ => self.run(line),
+        }
+        Ok(())
+    }
+
+    /// The player has the controls for the first time since the game started.
+    pub(super) fn take_off(&mut self) {
+        self.showing.help |= !std::mem::replace(&mut self.settings.window.help_seen, true);
+        if self.settings.macros.contains_key("start") {
+            self.run("macro play start");
+        }
+    }
+}

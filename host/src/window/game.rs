@@ -1,0 +1,219 @@
+//! The flight as the window sees it: a session, its views, and what it has to tell the player.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use hardpoint_engine::{Contained, Engine, Event, Role, Start};
+use hardpoint_plugin_api::description::Command;
+
+use super::desk;
+use crate::cli::output;
+use crate::input::{self, Cockpit, Lever, title};
+use crate::render::Shot;
+use crate::session::{Frontend, Photographer, Session};
+use crate::settings::FlightSettings;
+use crate::ui::messages::{Messages, Tone};
+
+pub struct Game {
+    pub session: Session,
+    /// The views, and what draws them.
+    pub camera: Photographer,
+    pub messages: Messages,
+    /// An error that stays on show until the plugin loads again.
+    pub notice: Option<String>,
+    /// Why the aircraft last crashed.
+    pub crash: String,
+    /// Commands that only the desk can carry out.
+    pub(super) for_window: Vec<String>,
+    /// Why the flight is over, once it is.
+    pub(super) ending: Option<Result<()>>,
+}
+
+/// The parts of the game that commands reach while the session is at work.
+struct Front<'a> {
+    camera: &'a mut Photographer,
+    for_window: &'a mut Vec<String>,
+}
+
+impl Frontend for Front<'_> {
+    fn command(&mut self, engine: &mut Engine, line: &str) -> Result<bool> {
+        let name = line.split_whitespace().next().unwrap_or_default();
+        if commands().all(|command| command.name != name) {
+            return self.camera.command(engine, line);
+        }
+        self.for_window.push(line.into());
+        Ok(true)
+    }
+}
+
+/// Those that only a window has.
+pub fn commands() -> impl Iterator<Item = Command> {
+    let commands = desk::COMMANDS.iter().chain(input::COMMANDS);
+    commands.map(|(name, arguments, help)| Command::new(name, arguments, help))
+}
+
+impl Game {
+    pub fn new(mut session: Session) -> Self {
+        session.attend();
+        session.engine.add_host_commands(commands());
+        Game {
+            camera: Photographer::new(&mut session.engine, None),
+            session,
+            messages: Messages::default(),
+            notice: None,
+            crash: String::new(),
+            for_window: Vec::new(),
+            ending: None,
+        }
+    }
+
+    fn drive<T>(&mut self, work: impl FnOnce(&mut Session, &mut Front) -> T) -> T {
+        work(
+            &mut self.session,
+            &mut Front { camera: &mut self.camera, for_window: &mut self.for_window },
+        )
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.session.engine
+    }
+
+    /// NaN if there is no such value.
+    pub fn value(&self, name: &str) -> f64 {
+        self.engine().value(name)
+    }
+
+    pub fn aircraft_id(&self) -> String {
+        self.engine().world().model().version.id.clone()
+    }
+
+    pub fn graphics_id(&self) -> String {
+        self.engine().graphics().map(|driver| driver.version().id.clone()).unwrap_or_default()
+    }
+
+    /// This aircraft's, without their `controls/`.
+    pub fn controls(&self) -> Vec<String> {
+        let controls = self.engine().values().into_iter().filter(|it| it.role == Role::Control);
+        let mut names: Vec<_> =
+            controls.map(|it| it.name.trim_start_matches("controls/").to_owned()).collect();
+        names.sort_by_key(|name| name.ends_with("-trim"));
+        names
+    }
+
+    /// How the last frame saw the aircraft.
+    pub fn shot(&self) -> Option<Shot> {
+        self.camera.renderer.as_ref()?.shot()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some() || self.session.is_asked_to_stop()
+    }
+
+    pub(super) fn tick(&mut self) {
+        let start = Instant::now();
+        match self.drive(|session, front| session.tick(front)) {
+            Ok(true) => {}
+            other => self.ending = Some(other.map(drop)),
+        }
+        self.session.add_wall_time(start.elapsed());
+    }
+
+    /// Follows the plugin folders, shows the player what has happened, and gives the events.
+    pub(super) fn poll(&mut self) -> Vec<Event> {
+        if let Err(error) = self.drive(|session, front| session.poll(front)) {
+            self.ending = Some(Err(error));
+        }
+        let (events, messages) = self.session.take_inbox();
+        events.iter().for_each(|event| self.show(event));
+        messages.into_iter().for_each(|message| self.messages.add(Tone::Warning, message.text));
+        events
+    }
+
+    fn show(&mut self, event: &Event) {
+        let Event { kind, detail, .. } = event;
+        let flying = &self.engine().world().model().version;
+        let mine = detail.starts_with(&flying.id) || detail.contains(&flying.origin);
+        if ["plugin-loaded", "aircraft-swapped", "built"].contains(&kind.as_str()) {
+            self.notice = None;
+        }
+        match kind.as_str() {
+            "build-failed" => self.notice = Some(detail.clone()),
+            "plugin-rejected" if mine => self.notice = Some(detail.clone()),
+            "crashed" => self.crash.clone_from(detail),
+            "started" => {}
+            "plugin-waiting" => self.messages.add(Tone::Warning, detail.clone()),
+            "command-failed" => self.messages.add(Tone::Error, detail.clone()),
+            _ => {
+                let colon = if detail.is_empty() { "" } else { ": " };
+                let tone = if event.is_trouble() { Tone::Error } else { Tone::News };
+                self.messages
+                    .add(tone, format!("{}{colon}{}", title(kind), detail.replace("->", "to")));
+            }
+        }
+    }
+
+    /// Tells of something wrong with the set-up, on standard error too.
+    pub(super) fn complain(&mut self, problem: String) {
+        output::tell(&problem);
+        self.tell(Err(problem));
+    }
+
+    pub(super) fn report(&mut self, outcome: Result<()>) {
+        if let Some(error) = outcome.err().filter(|error| !error.is::<Contained>()) {
+            self.tell(Err(format!("{error:#}")));
+        }
+    }
+
+    pub(super) fn draw(&mut self, target: &wgpu::TextureView, between: f64) {
+        self.camera.size = [target.texture().width(), target.texture().height()];
+        let Some(renderer) = &mut self.camera.renderer else { return };
+        let drawn =
+            renderer.draw(&mut self.session.engine, &mut self.camera.views, target, between);
+        self.report(drawn);
+    }
+
+    /// Starts a new flight.
+    pub(super) fn begin(&mut self, plan: &FlightSettings) {
+        let outcome = plan.scenario.parse().map_err(anyhow::Error::msg).and_then(|scenario| {
+            let sets = [plan.weather.values(), &[("time/of-day-h", plan.time_of_day_h)]].concat();
+            let airfields = self.engine().world().scenery().airfields();
+            // The airfield that was remembered may be of other scenery.
+            let airport = airfields.iter().map(|it| &it.ident).find(|it| **it == plan.airport);
+            let (airport, seed) = (airport.cloned(), self.engine().start().seed);
+            let start = Start { airport, seed, ..Start::of(scenario, &sets) };
+            self.session.engine.begin(Some(&plan.aircraft), start)
+        });
+        self.report(outcome);
+    }
+
+    /// Writes the last picture and the report, and gives the exit status.
+    pub(super) fn finish(mut self, screenshot: Option<&Path>, json: bool) -> Result<u8> {
+        self.ending.take().transpose()?;
+        if let Some(path) = screenshot {
+            self.camera.screenshot(&mut self.session.engine, path)?;
+        }
+        self.session.finish(&mut self.camera, json)
+    }
+}
+
+impl Cockpit for Game {
+    fn lever(&mut self, name: &str) -> Result<Lever, String> {
+        let info = self.engine().describe(name).map_err(|error| match name.split_once('/') {
+            Some(("controls", control)) => format!("{} has no {control}", self.aircraft_id()),
+            _ => error.to_string(),
+        })?;
+        Ok(Lever { value: self.value(name), min: info.min, max: info.max })
+    }
+
+    fn run(&mut self, line: &str) {
+        let outcome = self.drive(|session, front| session.command(line, front));
+        self.report(outcome);
+    }
+
+    fn tell(&mut self, message: Result<String, String>) {
+        let (tone, text) = message.map_or_else(|bad| (Tone::Error, bad), |news| (Tone::News, news));
+        self.session.note(&text);
+        self.messages.add(tone, text);
+    }
+}

@@ -1,0 +1,92 @@
+//! What outlives the game process: the settings, and a memo for the process that follows a crash.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use hardpoint_engine::Role;
+use serde::{Deserialize, Serialize};
+
+use super::Desk;
+use super::desk::Showing;
+use crate::input::Cockpit;
+use crate::render::Views;
+use crate::session::Session;
+use crate::settings::SettingsFile;
+
+/// A slider that is being dragged is not saved more often than this.
+const PERIOD: Duration = Duration::from_millis(500);
+
+/// How the window was.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memo {
+    pub views: Views,
+    pub showing: Showing,
+    pub crash: String,
+    pub size: [u32; 2],
+    pub position: Option<[i32; 2]>,
+}
+
+impl Memo {
+    pub fn left_in(session: &Session) -> Option<Memo> {
+        serde_json::from_str(&session.memo()?).ok()
+    }
+}
+
+pub struct Keeper {
+    file: SettingsFile,
+    /// Plugins' settings as they were last seen. Only what the player changes is saved.
+    values: BTreeMap<&'static str, f64>,
+    /// Those that the command line has set, which the file must not override.
+    given: Vec<String>,
+    memo: String,
+    due: Instant,
+}
+
+impl Keeper {
+    pub fn new(file: SettingsFile, given: Vec<String>) -> Self {
+        Keeper { file, values: BTreeMap::new(), given, memo: String::new(), due: Instant::now() }
+    }
+
+    /// Call it once a frame.
+    pub fn keep(&mut self, desk: &mut Desk, position: Option<[i32; 2]>) {
+        let game = &desk.game;
+        let (views, crash) = (game.camera.views.clone(), game.crash.clone());
+        let memo = Memo { views, showing: desk.showing, crash, size: game.camera.size, position };
+        let memo = serde_json::to_string(&memo).unwrap_or_default();
+        if memo != self.memo {
+            game.session.leave_memo(&memo);
+            self.memo = memo;
+        }
+        if Instant::now() >= self.due {
+            self.save(desk);
+        }
+    }
+
+    /// Gives each plugin that has just started its saved settings, and saves what has changed.
+    pub fn save(&mut self, desk: &mut Desk) {
+        self.due = Instant::now() + PERIOD;
+        let Desk { game, settings, .. } = desk;
+        for info in game.engine().values().into_iter().filter(|info| info.role == Role::Setting) {
+            let name = info.name;
+            match (self.values.get(name), settings.values.get(name)) {
+                (None, Some(saved)) if !self.given.iter().any(|it| it == name) => {
+                    game.set(name, *saved)
+                }
+                (Some(seen), _) if *seen != game.value(name) => {
+                    settings.values.insert(name.into(), game.value(name));
+                }
+                _ => {}
+            }
+            self.values.insert(name, game.value(name));
+        }
+        settings.window.stereo = game.camera.views.stereo;
+        if game.camera.views.layout_name() != Views::default().layout_name()
+            || !settings.window.layout.is_empty()
+        {
+            settings.window.layout = game.camera.views.layout_name().into();
+        }
+        if let Err(error) = self.file.save(settings) {
+            game.complain(format!("The settings are not saved: {error:#}"));
+        }
+    }
+}

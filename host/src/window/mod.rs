@@ -1,0 +1,122 @@
+//! `hardpoint fly`: the world in a window.
+
+mod app;
+mod clock;
+mod desk;
+mod events;
+mod game;
+mod keeper;
+mod peripherals;
+mod screen;
+
+use anyhow::{Result, anyhow};
+pub use clock::FrameTime;
+pub use desk::Desk;
+use game::Game;
+pub use game::commands;
+use hardpoint_engine::plugins::linker;
+use hardpoint_plugin_api::abi::sound::SOUND;
+use keeper::{Keeper, Memo};
+use winit::event_loop::EventLoop;
+
+use crate::cli::{self, FlightOptions};
+use crate::input::{Cockpit, Input};
+use crate::session::Session;
+use crate::settings::SettingsFile;
+use crate::sound::{self, Speaker};
+
+/// Flies until the player quits or `--seconds` are up, and gives the exit status.
+pub fn fly(options: &FlightOptions, game: &cli::Game) -> Result<u8> {
+    let display = Display::open()?;
+    display.fly(Session::open(options, game)?, options, game.json)
+}
+
+/// The connection to the desktop. A process has one.
+pub struct Display(EventLoop<()>);
+
+impl Display {
+    /// Open it before the session, so that with no display no output file is touched.
+    pub fn open() -> Result<Display> {
+        linker::export_service(SOUND, &sound::service::TABLE);
+        EventLoop::new().map(Display).map_err(|error| {
+            // winit begins with the place in its own source.
+            let error = error.to_string();
+            let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause);
+            anyhow!(
+                "there is no display to open a window on: {cause}\n\
+                 `hardpoint run` flies the same world without one, and takes --screenshot"
+            )
+        })
+    }
+
+    /// Shows a session until it ends, and gives the exit status.
+    pub fn fly(self, session: Session, options: &FlightOptions, json: bool) -> Result<u8> {
+        let memo = Memo::left_in(&session);
+        let (mut desk, mut keeper) = set_up(session, options);
+        let (size, position) = match memo {
+            Some(Memo { views, showing, crash, size, position }) => {
+                desk.game.camera.views = views;
+                (desk.showing, desk.game.crash) = (showing, crash);
+                (Some(size), position)
+            }
+            None => {
+                begin(&mut desk, options);
+                (options.size, None)
+            }
+        };
+        keeper.save(&mut desk);
+        let placing = app::Placing { size, position, max_fps: options.max_fps };
+        let mut app = app::App::new(desk, keeper, placing);
+        self.0.run_app(&mut app)?;
+        app.finish(options, json)
+    }
+}
+
+fn set_up(session: Session, options: &FlightOptions) -> (Desk, Keeper) {
+    let folder = dirs::config_dir().unwrap_or_else(std::env::temp_dir);
+    let settings_path = folder.join("hardpoint").join("settings.toml");
+    let (file, settings, problems) = SettingsFile::open(&settings_path);
+    let mut game = Game::new(session);
+    problems.into_iter().for_each(|problem| game.complain(problem));
+    game.camera.views.options = settings.view.clone();
+    let plan = settings.flight.clone();
+    let (input, speaker, showing) = (Input::default(), Speaker::open(), Default::default());
+    let mut desk =
+        Desk { game, input, settings, settings_path, speaker, showing, plan, quit: false };
+    desk.plan_the_present_flight();
+    let given = options.setup.sets.iter().map(|(name, _)| name.clone()).collect();
+    (desk, Keeper::new(file, given))
+}
+
+/// Applies the settings that the command line leaves open, and shows the start screen if it names
+/// no flight.
+fn begin(desk: &mut Desk, options: &FlightOptions) {
+    let window = desk.settings.window.clone();
+    desk.game.camera.views.stereo = window.stereo;
+    if !window.layout.is_empty() {
+        desk.game.run(&format!("layout {}", window.layout));
+    }
+    if options.graphics.is_none() && !window.graphics.is_empty() {
+        // Straight to the engine, since there is no device yet to try the driver on.
+        let chosen = desk.game.session.engine.command(&format!("graphics {}", window.graphics));
+        desk.game.report(chosen);
+    }
+    let FlightOptions { scenario, setup, inputs, at, seconds, .. } = options;
+    let named = [scenario, &setup.aircraft, &setup.airport].iter().any(|name| name.is_some());
+    let scripted =
+        inputs.is_some() || seconds.is_some() || !at.is_empty() || !setup.sets.is_empty();
+    if named || scripted || desk.game.session.resumed {
+        return desk.take_off();
+    }
+    (desk.showing.menu, desk.showing.start) = (true, true);
+    desk.game.run("view orbit");
+    if !desk.settings.flight.aircraft.is_empty() {
+        let scenario = std::mem::replace(&mut desk.plan, desk.settings.flight.clone()).scenario;
+        if desk.plan.scenario.is_empty() {
+            desk.plan.scenario = scenario;
+        }
+        desk.game.begin(&desk.plan);
+        desk.plan_the_present_flight();
+    }
+    desk.run("tune hello");
+}

@@ -1,0 +1,148 @@
+//! A private X server, and the game in a real window on it.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::common::{Home, PATIENCE, Report, skip, words};
+
+pub const SIZE: [usize; 2] = [480, 300];
+
+/// Ends a process that a failed test would leave behind.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+/// Waits for something to happen. The limit is only there so that a failure ends.
+#[track_caller]
+pub fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+pub struct Desktop {
+    _server: Process,
+    display: String,
+    pub home: Home,
+}
+
+impl Desktop {
+    /// `None`, with a line that says why, when the machine lacks a program that the test needs.
+    pub fn with(programs: &[&str]) -> Option<Desktop> {
+        let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+        for program in ["Xvfb", "xdotool"].iter().chain(programs) {
+            if !folders.iter().any(|folder| folder.join(program).exists()) {
+                return skip(&format!("{program} is not installed"));
+            }
+        }
+        let home = Home::new();
+        let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen]);
+        server.arg("-fbdir").arg(home.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Process(server.spawn().unwrap());
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Some(Desktop { _server: server, display: format!(":{}", number.trim()), home })
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.display).env("HOME", self.home.path(""));
+        command
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let output = self.command("xdotool").args(arguments.split(' ')).output().unwrap();
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    /// Starts the game, without waiting for its window.
+    pub fn launch(&self, line: &str) -> Flight<'_> {
+        let mut game = self.home.command();
+        game.env("DISPLAY", &self.display);
+        game.args(words(line)).args(["--json", "--events", "events.jsonl", "--size"]);
+        game.arg(format!("{}x{}", SIZE[0], SIZE[1]));
+        let file = |name| fs::File::create(self.home.path(name)).unwrap();
+        let process = Process(game.stdout(file("out")).stderr(file("err")).spawn().unwrap());
+        Flight { desktop: self, process }
+    }
+
+    /// Starts the game, and gives it the keyboard once it has drawn a frame.
+    pub fn fly(&self, line: &str) -> Flight<'_> {
+        let flight = self.launch(&format!("{line} --max-fps 15"));
+        flight.focus();
+        flight
+    }
+
+    /// The screen, as blue, green, red and a spare byte.
+    pub fn pixels(&self) -> Vec<[u8; 4]> {
+        let dump = fs::read(self.home.path("Xvfb_screen0")).unwrap();
+        dump[dump.len() - SIZE[0] * SIZE[1] * 4..].as_chunks().0.into()
+    }
+}
+
+pub struct Flight<'a> {
+    desktop: &'a Desktop,
+    pub process: Process,
+}
+
+impl Flight<'_> {
+    pub fn window(&self) -> String {
+        until("a window", || {
+            Some(self.desktop.xdotool("search --name ^hardpoint:")).filter(|id| !id.is_empty())
+        })
+    }
+
+    pub fn focus(&self) {
+        self.desktop.xdotool(&format!("windowfocus --sync {}", self.window()));
+    }
+
+    pub fn keys(&self, keys: &str) {
+        self.desktop.xdotool(&format!("key {keys}"));
+    }
+
+    /// The title names the aircraft and the view, and says if the flight is paused.
+    #[track_caller]
+    pub fn wait_for_title(&self, ending: &str) {
+        let title = || self.desktop.xdotool(&format!("getwindowname {}", self.window()));
+        until(ending, || title().ends_with(ending).then_some(()));
+    }
+
+    #[track_caller]
+    pub fn wait_for_event(&self, kind: &str) -> Value {
+        until(kind, || {
+            let events = self.desktop.home.read("events.jsonl");
+            let mut events = events.lines().filter_map(|line| serde_json::from_str(line).ok());
+            events.find(|event: &Value| event["kind"] == kind)
+        })
+    }
+
+    /// Waits for the game to end, and gives its report.
+    #[track_caller]
+    pub fn report(mut self) -> Report {
+        let status = until("the end", || self.process.0.try_wait().unwrap());
+        assert!(status.success(), "{status}: {}", self.desktop.home.read("err"));
+        Report(serde_json::from_str(&self.desktop.home.read("out")).unwrap())
+    }
+
+    #[track_caller]
+    pub fn quit(self) -> Report {
+        self.keys("ctrl+q");
+        self.report()
+    }
+}

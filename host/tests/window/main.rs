@@ -1,0 +1,176 @@
+//! The game in a real window, flown by real key presses.
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod desktop;
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use desktop::{Desktop, Process, until};
+
+const SETTINGS: &str = "config/hardpoint/settings.toml";
+
+/// How much of the screen has the colour of the menu's main button.
+fn amber(desktop: &Desktop) -> usize {
+    desktop.pixels().iter().filter(|pixel| pixel[..3] == [77, 184, 255]).count()
+}
+
+fn wait_for_a_different_picture(desktop: &Desktop, before: &[[u8; 4]]) {
+    until("a different picture", || {
+        let changed = desktop.pixels().iter().zip(before).filter(|(now, then)| now != then).count();
+        (changed > before.len() / 50).then_some(())
+    });
+}
+
+#[test]
+fn a_player_takes_off_changes_aircraft_and_view_opens_the_menu_and_quits() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = desktop.fly("runway --aircraft dart");
+    flight.keys("b 3");
+    desktop.xdotool("keydown Down");
+    flight.wait_for_event("took-off");
+    desktop.xdotool("keyup Down");
+
+    flight.keys("p Tab");
+    let swap = flight.wait_for_event("aircraft-swapped");
+    assert!(swap["detail"].as_str().unwrap().starts_with("dart -> "));
+    flight.wait_for_title("cockpit, paused");
+    let cockpit = desktop.pixels();
+    flight.keys("F2");
+    flight.wait_for_title("chase, paused");
+    wait_for_a_different_picture(&desktop, &cockpit);
+
+    assert!(amber(&desktop) < 1000);
+    flight.keys("Escape");
+    until("the menu", || (amber(&desktop) > 1000).then_some(()));
+    flight.keys("q");
+    let report = flight.report();
+    assert_eq!(report.value("state/crashed"), 0.0);
+}
+
+#[test]
+fn with_no_arguments_one_key_starts_the_flight_and_choices_are_remembered() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    desktop.home.write(SETTINGS, "[flight]\naircraft = \"glider\" # my favourite\n");
+    let flight = desktop.fly("");
+    flight.wait_for_title("paused");
+    flight.keys("Return");
+    flight.wait_for_title("glider, cockpit");
+    flight.keys("h 8");
+    let style = flight.quit().value("hud/style");
+    let settings = desktop.home.read(SETTINGS);
+    for kept in ["# my favourite", "help-seen = true", "level = \"off\""] {
+        assert!(settings.contains(kept), "{settings}");
+    }
+    assert_eq!(desktop.launch("--seconds 0").report().value("hud/style"), style);
+    desktop.home.write(SETTINGS, "");
+    assert_ne!(desktop.launch("--seconds 0").report().value("hud/style"), style);
+}
+
+#[test]
+fn a_flight_is_the_same_at_10_and_200_frames_a_second_and_with_no_window() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = "--seconds 2 --set weather/turbulence=0.5 \
+                  --at '0.31 set controls/roll 0.4' --at '1.07 aircraft fighter'";
+    let hashes = ["fly --max-fps 10", "fly --max-fps 200", "run"].map(|how| {
+        let report = desktop.launch(&format!("{how} {flight}")).report();
+        assert_eq!(report.0["ticks"], 240);
+        report.hash().to_owned()
+    });
+    assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{hashes:?}");
+}
+
+#[test]
+fn losing_focus_releases_held_keys() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let roll = |lose_focus: bool| {
+        let flight = desktop.fly("--aircraft trainer --seconds 2 --at '0 pause'");
+        flight.wait_for_title("paused");
+        desktop.xdotool("keydown Right key p");
+        flight.wait_for_title("cockpit");
+        if lose_focus {
+            let root = desktop.xdotool("search --maxdepth 0 --name .*");
+            desktop.xdotool(&format!("mousemove 479 299 windowmove {} -9 -9", flight.window()));
+            desktop.xdotool(&format!("windowfocus {root}"));
+        }
+        let report = flight.report();
+        desktop.xdotool("keyup Right");
+        report.value("controls/roll") - report.value("controls/roll-trim")
+    };
+    assert!(roll(false) > 0.9);
+    assert_eq!(roll(true), 0.0);
+}
+
+#[test]
+fn minimising_pauses_the_flight_and_restoring_resumes_it() {
+    let Some(desktop) = Desktop::with(&["openbox"]) else { return };
+    let _manager = Process(desktop.command("openbox").stderr(Stdio::null()).spawn().unwrap());
+    until("a window manager", || desktop.xdotool("get_num_desktops").parse::<u32>().ok());
+    let flight = desktop.fly("--aircraft trainer");
+    desktop.xdotool(&format!("windowminimize --sync {}", flight.window()));
+    flight.wait_for_title("paused");
+    desktop.xdotool(&format!("windowactivate --sync {}", flight.window()));
+    flight.wait_for_title("cockpit");
+    assert_eq!(flight.quit().value("state/crashed"), 0.0);
+}
+
+#[test]
+fn a_window_of_one_pixel_keeps_the_flight() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = desktop.fly("--aircraft trainer --at '0 inspector'");
+    desktop.xdotool(&format!("windowsize --sync {} 1 1", flight.window()));
+    flight.keys("Tab Escape");
+    flight.wait_for_title("paused");
+    desktop.xdotool(&format!("windowsize --sync {} 480 300", flight.window()));
+    until("the menu", || (amber(&desktop) > 1000).then_some(()));
+    flight.wait_for_event("aircraft-swapped");
+    flight.quit();
+}
+
+#[test]
+fn on_a_french_keyboard_the_same_fingers_fly_and_the_labels_are_learnt() {
+    let Some(desktop) = Desktop::with(&["setxkbmap"]) else { return };
+    assert!(desktop.command("setxkbmap").arg("fr").status().unwrap().success());
+    let flight = desktop.fly("runway --aircraft trainer");
+    // The keys at the places of a US keyboard's 2, W and Q.
+    flight.keys("eacute p z");
+    flight.wait_for_title("paused");
+    flight.keys("ctrl+a");
+    assert_eq!(flight.report().value("controls/throttle"), 1.0);
+    assert!(desktop.home.read(SETTINGS).contains("W = \"Z\""));
+}
+
+#[test]
+fn a_damaged_settings_file_is_named_and_kept_and_the_flight_goes_on() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    desktop.home.write(SETTINGS, "[window\n");
+    let report = desktop.launch("--seconds 0.2 --at '0 sound off'").report();
+    assert_eq!(report.0["ticks"], 24);
+    assert!(desktop.home.read("err").contains("settings.toml:1:"));
+    assert_eq!(desktop.home.read(SETTINGS), "[window\n");
+}
+
+#[test]
+fn the_console_completes_and_recalls_commands() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = desktop.fly("--aircraft trainer");
+    let before = desktop.pixels();
+    flight.keys("6");
+    wait_for_a_different_picture(&desktop, &before);
+    for typing in ["key Return", "type ste", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
+        .into_iter()
+        .chain(["key Return", "key Up", "key Return", "type quit", "key Return"])
+    {
+        desktop.xdotool(typing);
+        std::thread::sleep(Duration::from_millis(300));
+    }
+    assert_eq!(flight.report().value("controls/flaps"), 0.4);
+}
+
+#[test]
+fn with_no_display_it_says_so_and_names_the_run_command() {
+    let message = common::Home::new().failure(&["fly"]);
+    assert!(message.contains("no display") && message.contains("hardpoint run"), "{message}");
+}
