@@ -144,7 +144,7 @@ impl Drop for Driver {
 }
 
 /// A display's trial: create, save and restore.
-pub(crate) fn try_out(code: Code) -> Result<DriverDescription> {
+pub fn try_out(code: Code) -> Result<DriverDescription> {
     let first = Driver::start(code.clone(), 0, &[])?;
     Ok(Driver::start(code, 0, &first.instance.save(first.state)?)?.description.clone())
 }

@@ -35,7 +35,8 @@ pub struct Version {
 }
 
 impl Version {
-    pub(super) fn of(listing: &Listing, library: u64, path: &Path) -> Self {
+    /// Of an export of the library with that hash, at that path.
+    pub fn of(listing: &Listing, library: u64, path: &Path) -> Self {
         let (interface, id) = (listing.interface.clone(), listing.id.clone());
         Version { interface, export: id.clone(), id, library, files: None, origin: file_name(path) }
     }

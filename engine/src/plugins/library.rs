@@ -119,7 +119,7 @@ impl Library {
     }
 
     /// Points every importer of `interface` at this library's export.
-    pub(crate) fn patch_importers(&self, interface: &str, id: &str) {
+    pub fn patch_importers(&self, interface: &str, id: &str) {
         linker::patch(interface, self.table(interface, id).unwrap_or(std::ptr::null()));
     }
 }

@@ -17,9 +17,10 @@ mod watch;
 mod wholeness;
 
 pub use catalog::{Catalog, Code, Offer, Version};
-pub use folder::Folder;
+pub use folder::{Folder, MAIN_FILE};
 pub use instance::{Instance, Private, Table};
 pub use library::Library;
 pub use manifest::{Listing, Manifest, kind_of};
-pub use scan::{Entry, Found, Place, Problem, Root, platform_folder};
+pub use scan::{Entry, Found, Place, Problem, Root, is_library, platform_folder};
 pub use store::Store;
+pub use wholeness::check as check_whole;

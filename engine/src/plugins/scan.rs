@@ -135,7 +135,8 @@ impl Scanner {
     }
 }
 
-fn is_library(path: &Path) -> bool {
+/// Whether it is named as a shared library of any system is.
+pub fn is_library(path: &Path) -> bool {
     folder::extension(&path.to_string_lossy())
         .is_some_and(|e| [".so", ".dll", ".dylib"].contains(&&*e))
 }

@@ -13,6 +13,7 @@ const MAGICS: [(&[u8], BinaryFormat, &str); 3] = [
     (b"\xcf\xfa\xed\xfe", BinaryFormat::MachO, "macOS"),
 ];
 
+/// Why these bytes must not be given to the loader, if they must not.
 pub fn check(bytes: &[u8]) -> Result<(), Problem> {
     let refused = |why: String| Err(Problem::Refused(why));
     let incomplete = || {

@@ -58,7 +58,8 @@ impl ValueId {
         NAMES.read().unwrap().by_id.get(self.0 as usize).copied().unwrap_or("")
     }
 
-    pub(crate) fn is_standard(self) -> bool {
+    /// Whether every aircraft has it.
+    pub fn is_standard(self) -> bool {
         (self.0 as usize) < STANDARD.len()
     }
 

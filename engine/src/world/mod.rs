@@ -7,6 +7,7 @@ mod fleet;
 mod ground;
 mod keyframe;
 mod model;
+mod probe;
 mod shard;
 mod slew;
 mod start;
@@ -22,6 +23,7 @@ use hardpoint_flight::earth::Local;
 use hardpoint_scenery::Scenery;
 pub use keyframe::Keyframe;
 pub use model::Model;
+pub use probe::Probe;
 pub use start::{MOST_AIRCRAFT, Start};
 
 use crate::Fault;

@@ -21,7 +21,7 @@ use hardpoint_scenery::Scenario;
 pub use options::{FlightOptions, Setup, size};
 
 use crate::places::Places;
-use crate::supervisor;
+use crate::{author, supervisor};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,6 +60,8 @@ enum Command {
     /// Imports real terrain and airports
     #[command(subcommand)]
     Scenery(scenery::Command),
+    /// Validates a library, a project, an aircraft folder or a .dml file
+    Check(author::check::Options),
 }
 
 /// What a command that loads plugins is given.
@@ -82,10 +84,11 @@ impl Command {
 
     /// Carries out a command that loads no plugin, and so needs no supervisor.
     fn run_alone(&self, json: bool) -> Option<Result<u8>> {
-        match self {
-            Command::Scenery(command) => Some(scenery::run(command, json)),
-            _ => None,
-        }
+        Some(match self {
+            Command::Scenery(command) => scenery::run(command, json),
+            Command::Check(options) => author::check::run(options, json),
+            _ => return None,
+        })
     }
 
     /// Carries out any other, and gives the exit status.
@@ -97,7 +100,7 @@ impl Command {
             Command::Values(setup) => listing::values(setup, game),
             Command::Trim(options) => trim::run(options, game),
             Command::FlightTest(options) => flight_test::run(options, game),
-            Command::Scenery(command) => scenery::run(command, game.json),
+            _ => unreachable!("the rest run alone"),
         }
     }
 }

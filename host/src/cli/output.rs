@@ -13,7 +13,7 @@ static STDOUT: Mutex<Option<Box<dyn Write + Send>>> = Mutex::new(None);
 static PRINTED_JSON: AtomicBool = AtomicBool::new(false);
 
 /// From now on what plugins print goes to standard error.
-pub(super) fn keep_from_plugins() -> io::Result<()> {
+pub fn keep_from_plugins() -> io::Result<()> {
     *STDOUT.lock().unwrap() = Some(platform::take_stdout()?);
     Ok(())
 }
