@@ -11,6 +11,7 @@ mod engine;
 mod fault;
 pub mod platform;
 pub mod plugins;
+pub mod recording;
 pub mod trim;
 pub mod values;
 pub mod watchdog;

@@ -1,5 +1,6 @@
 //! A flight simulator in which everything that flies, draws or talks is a plugin.
 
+pub mod acmi;
 pub mod author;
 pub mod cli;
 pub mod flight_test;

@@ -94,7 +94,7 @@ pub(super) struct History {
     /// Spent on ticks since the last keyframe.
     pub work: Duration,
     /// Kept only while somebody records.
-    pub tape: Option<Vec<Taped>>,
+    pub tape: Option<Vec<(u64, Taped)>>,
     due_tick: u64,
     /// Making a large fleet's keyframe takes a while, and must not become most of the work.
     keyframe_cost: Duration,
@@ -148,7 +148,7 @@ impl Engine {
             return Err(self.contain(error));
         }
         let entry = (self.world.day().tick, action);
-        self.history.tape.iter_mut().for_each(|tape| tape.push(Taped::Action(entry.1.clone())));
+        self.tape(|| Taped::Action(entry.1.clone()));
         let journalled = self.checkpoints.journal(&entry)?;
         self.history
             .segments
@@ -189,19 +189,30 @@ impl Engine {
             self.history.cut(keyframe.day.tick);
         }
         self.note_version(&keyframe.version);
-        self.history.tape.iter_mut().for_each(|tape| tape.push(Taped::Jump(keyframe.clone())));
+        self.tape(|| Taped::Jump(keyframe.clone()));
         self.history.begin(keyframe);
         (self.world, self.ghost) = (world, None);
         self.report_happenings();
         self.keep_plan()
     }
 
-    /// What has been done to the world since the last call. The first call starts the tape, and
+    fn tape(&mut self, taped: impl FnOnce() -> Taped) {
+        if let Some(tape) = &mut self.history.tape {
+            tape.push((self.elapsed_ticks, taped()));
+        }
+    }
+
+    /// Puts a recorded world in this one's place, to be looked at.
+    pub(crate) fn show(&mut self, world: World) {
+        self.world = world;
+    }
+
+    /// What has been done to the world since the last call, by elapsed tick. The first call starts the tape, and
     /// gives the world as it is.
-    pub fn take_tape(&mut self) -> Result<Vec<Taped>> {
+    pub fn take_tape(&mut self) -> Result<Vec<(u64, Taped)>> {
         match self.history.tape.replace(Vec::new()) {
             Some(tape) => Ok(tape),
-            None => Ok(vec![Taped::Jump(Arc::new(self.world.keyframe()?))]),
+            None => Ok(vec![(self.elapsed_ticks, Taped::Jump(Arc::new(self.world.keyframe()?)))]),
         }
     }
 

@@ -240,10 +240,11 @@ impl Engine {
         });
     }
 
-    /// Whether there are events, messages or requests to take.
+    /// Whether there are events, messages, requests or tape to take.
     #[inline]
     pub fn has_news(&self) -> bool {
         !(self.events.is_empty() && self.messages.is_empty() && self.requests.borrow().is_empty())
+            || self.history.tape.as_ref().is_some_and(|tape| !tape.is_empty())
     }
 
     /// The events since the last call.

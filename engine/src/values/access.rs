@@ -138,7 +138,19 @@ impl World {
         }
     }
 
+    /// Several values of one aircraft, with NaN for any that it lacks.
+    pub(crate) fn get_all(&self, ids: &[ValueId], number: u64) -> Vec<f64> {
+        let other = (number > 0).then(|| self.read(number as usize));
+        let reading = other.as_ref().unwrap_or_else(|| self.reading());
+        ids.iter().map(|&id| self.get_in(reading, id).unwrap_or(f64::NAN)).collect()
+    }
+
     fn get_in(&self, reading: &Reading, id: ValueId) -> Option<f64> {
+        let mut recorded =
+            self.recorded.get(reading.sample.craft.number as usize).into_iter().flatten();
+        if let Some(&(_, value)) = recorded.find(|(column, _)| *column == id) {
+            return Some(value);
+        }
         if let Some(standard) = STANDARD.get(id.0 as usize) {
             return Some((standard.read)(reading));
         }

@@ -19,6 +19,7 @@ use std::sync::Arc;
 pub(crate) use craft::Around;
 pub use craft::{Craft, Day, Mode};
 pub(crate) use fleet::{Fleet, Sample};
+use hardpoint_flight::body::Body;
 use hardpoint_flight::earth::Local;
 use hardpoint_scenery::Scenery;
 pub use keyframe::Keyframe;
@@ -27,7 +28,7 @@ pub use probe::Probe;
 pub use start::{MOST_AIRCRAFT, Start};
 
 use crate::Fault;
-use crate::values::Reading;
+use crate::values::{Reading, ValueId};
 
 /// The world's fixed rate.
 pub const TICKS_PER_S: u64 = 120;
@@ -42,11 +43,38 @@ pub struct World {
     scenery: Arc<Scenery>,
     /// The player's derived values, worked out when one is first read after a change.
     pub(crate) reading: OnceCell<Box<Reading>>,
+    /// For each aircraft of a recording, the values that were recorded.
+    pub(crate) recorded: Vec<Vec<(ValueId, f64)>>,
 }
 
 impl World {
     pub(crate) fn new(fleet: Fleet, day: Day, seed: u64, scenery: Arc<Scenery>) -> Self {
-        World { day, fleet, seed, scenery, reading: OnceCell::new() }
+        World { day, fleet, seed, scenery, reading: OnceCell::new(), recorded: Vec::new() }
+    }
+
+    /// Aircraft as a recording has them, to be looked at.
+    pub(crate) fn posed(
+        model: Model,
+        day: Day,
+        scenery: Arc<Scenery>,
+        fixes: impl Iterator<Item = (Body, Vec<(ValueId, f64)>)>,
+    ) -> Result<Self, Fault> {
+        let mut world = World::new(Fleet::new(model), day, 0, scenery);
+        for (number, (body, values)) in (0..).zip(fixes) {
+            let is_set = |name| values.contains(&(ValueId::named(name), 1.0));
+            let mode = if is_set("state/crashed") { Mode::Wrecked } else { Mode::Flying };
+            let on_ground = is_set("state/on-ground");
+            world.fleet.add_fresh(Craft {
+                number,
+                body,
+                mode,
+                on_ground,
+                health: 1.0,
+                ..Craft::default()
+            })?;
+            world.recorded.push(values);
+        }
+        Ok(world)
     }
 
     /// Moves on by 1/120 s. After a fault the world is part-way through the tick, and must be restored.

@@ -4,6 +4,7 @@ mod flight_test;
 mod listing;
 mod options;
 pub mod output;
+mod replay;
 mod run;
 mod scenery;
 mod trim;
@@ -53,6 +54,8 @@ enum Command {
     Plugins(Setup),
     /// Lists every value and command
     Values(Setup),
+    /// Watches a recording, exports it for Tacview, or flies it again to verify it
+    Replay(replay::Options),
     /// Finds steady flight
     Trim(trim::Options),
     /// Flies stall, climb, cruise, glide, take-off, landing and modes, for a table and a page of plots
@@ -98,6 +101,7 @@ impl Command {
             Command::Run(options) => run::run(options, game),
             Command::Plugins(setup) => listing::plugins(setup, game),
             Command::Values(setup) => listing::values(setup, game),
+            Command::Replay(options) => replay::run(options, game),
             Command::Trim(options) => trim::run(options, game),
             Command::FlightTest(options) => flight_test::run(options, game),
             _ => unreachable!("the rest run alone"),

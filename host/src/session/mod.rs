@@ -4,6 +4,7 @@
 mod guard;
 mod log;
 mod photographer;
+mod record;
 pub mod script;
 pub mod spool;
 mod trace;
@@ -19,6 +20,7 @@ use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::{Contained, Engine, Event, Message, TICK_S};
 use log::Log;
 pub use photographer::{Photographer, USUAL_SIZE, picture_commands};
+use record::Record;
 use script::Step;
 use serde_json::{Value, json};
 use trace::Trace;
@@ -54,6 +56,7 @@ pub struct Session {
     /// Nothing is due before this elapsed tick.
     due_tick: u64,
     trace: Option<Trace>,
+    record: Option<Record>,
     log: Log,
     guard: Guard,
     flushed: Instant,
@@ -78,6 +81,7 @@ impl Session {
                 .as_ref()
                 .map(|path| Trace::open(path, every_ticks, &engine, &run))
                 .transpose()?,
+            record: Record::open(options, &engine, &run)?,
             end_tick: options.seconds.map(script::tick_at),
             engine,
             resumed,
@@ -194,6 +198,9 @@ impl Session {
             trace.sample(&self.engine, false)?;
             self.due_tick = self.due_tick.min(trace.next_tick(tick));
         }
+        if let Some(record) = &mut self.record {
+            self.due_tick = self.due_tick.min(record.sample(&mut self.engine, false)?);
+        }
         Ok(self.end_tick.is_none_or(|end| tick < end))
     }
 
@@ -204,7 +211,9 @@ impl Session {
                 self.log.note(&format!("a plugin's command `{line}` failed: {error:#}"));
             }
         }
-        for event in self.engine.take_events() {
+        let events = self.engine.take_events();
+        self.record.iter_mut().try_for_each(|record| record.follow(&mut self.engine, &events))?;
+        for event in events {
             self.log.event(&event)?;
             if event.is_trouble() {
                 output::tell(&format!("{}: {}", event.kind, event.detail));
@@ -219,18 +228,15 @@ impl Session {
             }
         }
         if self.engine.wants_renewal() {
-            self.renew();
+            // All that the next process needs is in the run's folder already.
+            supervisor::leave(supervisor::RENEW);
         }
         Ok(())
     }
 
-    /// Hands over to a fresh game process. All that it needs is in the run's folder already.
-    fn renew(&mut self) -> ! {
-        supervisor::leave(supervisor::RENEW)
-    }
-
     fn flush(&mut self) -> Result<()> {
         self.flushed = Instant::now();
+        self.record.iter_mut().try_for_each(Record::flush)?;
         self.trace.iter_mut().try_for_each(Trace::flush)
     }
 
@@ -243,6 +249,9 @@ impl Session {
     pub fn finish(mut self, frontend: &mut dyn Frontend, json: bool) -> Result<u8> {
         self.hear(frontend)?;
         self.trace.iter_mut().try_for_each(|trace| trace.sample(&self.engine, true))?;
+        self.record
+            .iter_mut()
+            .try_for_each(|record| record.sample(&mut self.engine, true).map(drop))?;
         self.flush()?;
         let (engine, panel) = (&self.engine, Panel::current());
         let missed = self.script.iter().skip(panel.script_done.load(Relaxed) as usize);

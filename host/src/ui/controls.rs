@@ -206,16 +206,15 @@ fn prompt(ui: &mut Ui, desk: &mut Desk) {
         },
         Wanted::Calibration(_) => "Move every axis to both ends, then let the sticks go.".into(),
     };
-    egui::Modal::new(egui::Id::unique("capture")).frame(theme::glass(1.0, 24).corner_radius(5)).show(
-        ui,
-        |ui| {
+    egui::Modal::new(egui::Id::unique("capture"))
+        .frame(theme::glass(1.0, 24).corner_radius(5))
+        .show(ui, |ui| {
             ui.label(RichText::new(text).size(18.0).color(theme::ACCENT));
             note(ui, "Esc cancels.");
             if matches!(wanted, Wanted::Calibration(_)) && ui.button("Done").clicked() {
                 desk.input.finish_calibration(&mut desk.settings);
             }
-        },
-    );
+        });
 }
 
 fn macros(ui: &mut Ui, desk: &mut Desk) {

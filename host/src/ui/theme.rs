@@ -74,7 +74,8 @@ pub fn card<R>(
     opacity: f32,
     content: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let area = egui::Area::new(egui::Id::unique(name)).constrain_to(ui.available_rect_before_wrap());
+    let area =
+        egui::Area::new(egui::Id::unique(name)).constrain_to(ui.available_rect_before_wrap());
     let frame = glass(opacity, 12).corner_radius(5);
     area.anchor(place, -12.0 * place.to_sign()).show(ui, |ui| frame.show(ui, content).inner).inner
 }

@@ -67,7 +67,9 @@ impl Home {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hardpoint"));
         command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env("RUST_BACKTRACE", "0");
-        for (variable, folder) in [("XDG_DATA_HOME", "data"), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state")] {
+        for (variable, folder) in
+            [("XDG_DATA_HOME", "data"), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state")]
+        {
             command.env(variable, self.path(folder));
         }
         command
@@ -92,9 +94,20 @@ impl Home {
 
     /// Starts a command with `--events -`.
     pub fn spawn(&self, arguments: &[impl AsRef<OsStr>]) -> Live {
-        let mut child = self.command().args(arguments).args(["--events", "-"]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command()
+            .args(arguments)
+            .args(["--events", "-"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (stdout, (sender, events)) = (child.stdout.take().unwrap(), channel());
-        std::thread::spawn(move || BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            BufReader::new(stdout)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
         Live { child, events, seen: Vec::new() }
     }
 }
@@ -120,7 +133,12 @@ pub struct Report(pub Value);
 
 impl Report {
     pub fn of(output: &Output) -> Self {
-        assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}: {}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        );
         Report(serde_json::from_slice(&output.stdout).unwrap())
     }
 
@@ -134,7 +152,8 @@ impl Report {
 
     /// The details of the events of one kind.
     pub fn events(&self, kind: &str) -> Vec<&str> {
-        let events = self.0["events"].as_array().unwrap().iter().filter(|event| event["kind"] == kind);
+        let events =
+            self.0["events"].as_array().unwrap().iter().filter(|event| event["kind"] == kind);
         events.map(|event| event["detail"].as_str().unwrap()).collect()
     }
 }
@@ -151,7 +170,10 @@ impl Live {
     /// Waits for the next event of a kind, and gives its detail.
     pub fn wait_for(&mut self, kind: &str) -> String {
         loop {
-            let line = self.events.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {kind} came after {:#?}", self.seen));
+            let line = self
+                .events
+                .recv_timeout(PATIENCE)
+                .unwrap_or_else(|_| panic!("no {kind} came after {:#?}", self.seen));
             let event: Value = serde_json::from_str(&line).unwrap();
             self.seen.push(event.clone());
             if event["kind"] == kind {
@@ -171,10 +193,14 @@ impl Drop for Live {
 /// The stock plugins and those at `named` paths, loaded into this process for tests that close a
 /// loop around each tick.
 pub fn catalog(named: &[PathBuf]) -> Catalog {
-    static RUN: LazyLock<Mutex<(Places, Lease)>> =
-        LazyLock::new(|| Mutex::new(Places::prepare_in(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("hardpoint")).unwrap()));
+    static RUN: LazyLock<Mutex<(Places, Lease)>> = LazyLock::new(|| {
+        Mutex::new(
+            Places::prepare_in(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("hardpoint")).unwrap(),
+        )
+    });
     let places = RUN.lock().unwrap().0.clone();
-    Places { program: env!("CARGO_BIN_EXE_hardpoint").into(), user_plugins: None, ..places }.catalog(named, &[])
+    Places { program: env!("CARGO_BIN_EXE_hardpoint").into(), user_plugins: None, ..places }
+        .catalog(named, &[])
 }
 
 /// A world in this process, flown by the real plugin with that id or at that absolute path.

@@ -1,0 +1,91 @@
+//! Flying a recording again from its keyframes and its journal.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use hardpoint_scenery::Scenery;
+
+use super::{Cast, Chunk, End, Recording, Track, kind};
+use crate::world::Keyframe;
+use crate::{Action, Catalog, Engine, Model, TICK_S, TICKS_PER_S, World};
+
+impl Recording {
+    /// Flies these chunks, of which the first that matters is a keyframe, and shows each other chunk
+    /// to `watch` with the world at its tick.
+    fn refly(
+        &self,
+        places: Range<usize>,
+        model: impl Fn(&Keyframe) -> Result<Model>,
+        scenery: &Arc<Scenery>,
+        mut watch: impl FnMut(&Chunk, &World) -> Result<()>,
+    ) -> Result<Option<World>> {
+        let (mut world, mut tick) = (None::<World>, 0);
+        for chunk in &self.chunks[places] {
+            if chunk.kind == kind::JUMP || chunk.kind == kind::KEYFRAME && world.is_none() {
+                let keyframe: Keyframe = self.read(chunk)?;
+                ensure!(keyframe.is_consistent(), self.damaged(chunk));
+                ensure!(
+                    keyframe.scenery == scenery.identity(),
+                    "it was flown over other scenery; name that with --scenery"
+                );
+                (world, tick) = (
+                    Some(World::restore(&keyframe, model(&keyframe)?, scenery.clone())?),
+                    chunk.tick,
+                );
+            }
+            let Some(world) = &mut world else { continue };
+            // The recorder writes a track every tenth of a second.
+            ensure!((tick..=tick + TICKS_PER_S).contains(&chunk.tick), self.damaged(chunk));
+            (tick..chunk.tick).try_for_each(|_| world.tick())?;
+            tick = chunk.tick;
+            match chunk.kind {
+                kind::ACTION => self.read::<Action>(chunk)?.apply(world)?,
+                _ => watch(chunk, world)?,
+            }
+        }
+        Ok(world)
+    }
+
+    /// Flies all of it with the very versions that flew it, and gives the last state hash. It fails
+    /// at the first difference, or names the version that it lacks.
+    pub fn verify(&self, catalog: &Catalog, scenery: &Arc<Scenery>) -> Result<u64> {
+        if let End::Damaged(at) = self.end {
+            bail!("{} is damaged at byte {at}", self.path.display());
+        }
+        let model = |keyframe: &Keyframe| {
+            let lacking = "it needs a plugin that is missing or has changed; name its file with --aircraft or --plugins";
+            Model::create(catalog.load_version(&keyframe.version).context(lacking)?)
+        };
+        let mut columns = Vec::new();
+        let world = self.refly(0..self.chunks.len(), model, scenery, |chunk, world| {
+            match chunk.kind {
+                kind::CAST => columns = self.read::<Cast>(chunk)?.columns,
+                kind::TRACK => ensure!(
+                    Track::encode(world, &columns) == self.payload(chunk),
+                    "the flight differs from the recording at {:.2} s",
+                    chunk.tick as f64 * TICK_S
+                ),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(world.context("it is cut off before the flight begins")?.state_hash())
+    }
+
+    /// Gives the engine the flight as it was at a time, to fly on with the plugins that are here now.
+    pub fn hand_over(&self, engine: &mut Engine, time_s: f64) -> Result<()> {
+        let end = self.place_of((time_s * TICKS_PER_S as f64).round() as u64);
+        let start = self
+            .latest(&[kind::JUMP, kind::KEYFRAME], end)
+            .context("the flight has not begun by then")?;
+        let (catalog, scenery) = (engine.catalog(), engine.world().scenery());
+        let model = |keyframe: &Keyframe| match catalog.load_version(&keyframe.version) {
+            Ok(code) => Model::create(code),
+            Err(_) => catalog.model(&keyframe.version.id),
+        };
+        let world = self.refly(start..end + 1, model, scenery, |_, _| Ok(()))?;
+        let keyframe = world.expect("the first chunk is a keyframe").keyframe()?;
+        engine.take_up(&keyframe, Some(self.heading.start.clone()))
+    }
+}

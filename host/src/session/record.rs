@@ -1,0 +1,60 @@
+//! `--record`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use hardpoint_engine::recording::Recorder;
+use hardpoint_engine::{Engine, Event};
+
+use super::spool::Spool;
+use crate::cli::FlightOptions;
+
+pub struct Record {
+    recorder: Recorder,
+    /// Its cursor is two more than the tick of the last track.
+    spool: Spool,
+}
+
+impl Record {
+    pub fn open(options: &FlightOptions, engine: &Engine, run: &Path) -> Result<Option<Self>> {
+        let Some(path) = &options.record else { return Ok(None) };
+        let mut record = Record {
+            recorder: Recorder::default(),
+            spool: Spool::open(path, &run.join("record"))?,
+        };
+        if record.spool.cursor() == 0 {
+            record.recorder.begin(
+                engine,
+                options.setup.scenery.as_ref().map(std::path::absolute).transpose()?,
+            )?;
+            record.pass_on(1)?;
+            record.flush()?;
+        }
+        Ok(Some(record))
+    }
+
+    fn pass_on(&mut self, cursor: u64) -> Result<()> {
+        self.spool.write(&std::mem::take(&mut self.recorder.bytes), cursor)
+    }
+
+    pub fn follow(&mut self, engine: &mut Engine, events: &[Event]) -> Result<()> {
+        self.recorder.follow(engine)?;
+        events.iter().try_for_each(|event| self.recorder.event(engine, event))?;
+        self.pass_on(self.spool.cursor())
+    }
+
+    /// Writes this tick's track if it has one, and gives the next tick that has.
+    pub fn sample(&mut self, engine: &mut Engine, last: bool) -> Result<u64> {
+        let tick = engine.elapsed_ticks();
+        if self.spool.cursor() < tick + 2 {
+            self.recorder.sample(engine, last)?;
+            let written = last || Recorder::next_tick(tick.saturating_sub(1)) == tick || tick == 0;
+            self.pass_on(if written { tick + 2 } else { self.spool.cursor() })?;
+        }
+        Ok(Recorder::next_tick(tick))
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.spool.flush()
+    }
+}
