@@ -85,8 +85,8 @@ fn the_twin_trims_climbs_away_and_lands_with_one_engine_out() {
     departing.controls.gear = 0.0;
     let climbed = departing.fly(120.0, |pilot| {
         pilot.hold_climb(1.0);
-        pilot.hold_bank(3.0);
-        pilot.controls.yaw = 0.7;
+        pilot.hold_track(0.0);
+        pilot.controls.yaw += 0.6;
         pilot.now.altitude_m > parked.altitude_m + 100.0
     });
     assert!(climbed.unwrap().1);
