@@ -118,7 +118,7 @@ impl Craft {
             return None;
         }
         let building = around.scenery.building_between(from_m, to_m, 0.6 * model.gear.reach_m)?;
-        Some(self.wreck(format!("hit a {building}")))
+        Some(self.wreck(format!("hit {building}")))
     }
 
     /// Notices a take-off or a landing.

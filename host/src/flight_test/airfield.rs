@@ -89,7 +89,8 @@ pub fn landing_run(
         touched |= now.on_ground;
         if touched {
             let taildragger = parked.attitude_deg.y > 5.0;
-            pilot.controls.pitch = if taildragger { 1.0 } else { 0.0 };
+            // The stick holds a tail wheel down, once that can no longer fly the aircraft off again.
+            pilot.controls.pitch = f64::from(taildragger && now.speed_mps < 0.7 * approach_mps);
             pilot.controls.brakes = f64::from(!taildragger || now.attitude_deg.y > 3.0);
             (pilot.controls.throttle, pilot.controls.speed_brake) = (0.0, 1.0);
             pilot.steer(strip.course_deg(&now));

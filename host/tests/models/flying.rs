@@ -43,26 +43,27 @@ fn each_example_parks_and_holds_its_trim() {
     }
 }
 
-fn takes_off_and_lands(aircraft: &str, sets: &[(&str, f64)]) {
-    let mut departing = pilot(aircraft, Scenario::Runway, sets);
+fn takes_off_and_lands(aircraft: &str) {
+    let mut departing = pilot(aircraft, Scenario::Runway, &[]);
     let (parked, stall_mps) = (departing.now, departing.world.value("aircraft/stall-speed-mps"));
     take_off_run(&mut departing, 1.1 * stall_mps).unwrap();
-    let mut arriving = pilot(aircraft, Scenario::Approach, sets);
+    let mut arriving = pilot(aircraft, Scenario::Approach, &[]);
     landing_run(&mut arriving, 1.3 * stall_mps, &parked).unwrap();
     assert_eq!(arriving.world.value("state/health"), 1.0, "{aircraft}");
 }
 
 #[test]
-fn the_taildragger_and_the_twin_take_off_and_land() {
-    takes_off_and_lands(&example("taildragger"), &[]);
-    takes_off_and_lands(&example("twin"), &[]);
+fn the_taildragger_the_twin_and_the_navion_take_off_and_land() {
+    takes_off_and_lands("navion");
+    takes_off_and_lands(&example("taildragger"));
+    takes_off_and_lands(&example("twin"));
 }
 
 #[test]
 fn a_folder_of_nasas_files_takes_off_and_lands_with_or_without_its_control_laws() {
     for files in [NASA_F16, NASA_F16.trim_end_matches(" F16_control.dml")] {
         let Some(home) = with_nasa_files(files) else { return };
-        takes_off_and_lands(home.path("nasa").to_str().unwrap(), &[]);
+        takes_off_and_lands(home.path("nasa").to_str().unwrap());
     }
 }
 

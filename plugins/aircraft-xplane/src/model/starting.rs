@@ -100,11 +100,12 @@ impl Model {
         }
         if description.contacts.is_empty() {
             let at = |x, y, z| description.mass.centre_m + span_m * vec3(x, y, z);
-            description.contacts = Contact::tricycle(at(0.4, 0.0, 0.17), at(-0.035, 0.15, 0.17));
-            description
-                .contacts
-                .iter_mut()
-                .for_each(|leg| leg.static_deflection_m = 0.012 * span_m);
+            // A nose leg carries little at rest and much under braking, so it barely sags.
+            let mut legs = Contact::tricycle(at(0.4, 0.0, 0.162), at(-0.035, 0.15, 0.17));
+            for (leg, sag) in legs.iter_mut().zip([0.004, 0.012, 0.012]) {
+                leg.static_deflection_m = sag * span_m;
+            }
+            description.contacts = legs;
             description.eye_m = at(0.3, 0.0, -0.08);
         }
     }
