@@ -159,7 +159,7 @@ impl Rig {
                 let aside = dvec3(20.0, 40.0, 10.0);
                 watching(
                     tower_m.unwrap_or_else(|| post(&mut self.bystander_ecef_m, 15.0, aside)),
-                    16.0,
+                    9.0,
                 )
             }
             "map" => Camera {

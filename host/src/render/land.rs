@@ -118,7 +118,8 @@ pub struct Land {
     waiting: HashSet<Key>,
     orders: Sender<Key>,
     deliveries: Receiver<(Key, Built)>,
-    tile_indices: Indices,
+    /// Through every corner, and through every other one.
+    tile_indices: [Indices; 2],
     frame: u64,
     /// A tile in view is much coarser than it should be.
     blurred: bool,
@@ -137,7 +138,7 @@ impl Land {
             waiting: HashSet::new(),
             orders,
             deliveries,
-            tile_indices: Indices::new(&tile::indices()),
+            tile_indices: [1, 2].map(|stride| Indices::new(&tile::indices(stride))),
             frame: 0,
             blurred: false,
         }
@@ -234,7 +235,13 @@ impl Land {
         }
         if let (Piece::Tile(_, vertices), false) = (&self.pieces[&Key::Tile(square)].0, unseen) {
             let to_ecef = DAffine3::from_translation(bounds.centre_ecef_m);
-            scene.add_buffers(LAYER_TERRAIN, vertices, &self.tile_indices, to_ecef);
+            let sparse = !scene.is_detailed() && coarseness < 0.62;
+            scene.add_buffers(
+                LAYER_TERRAIN,
+                vertices,
+                &self.tile_indices[usize::from(sparse)],
+                to_ecef,
+            );
         }
     }
 
@@ -286,9 +293,9 @@ impl Land {
         // For each: the scale at which all are drawn, and the scale at which they cast shadows.
         let [all_px_per_m, shadows_px_per_m] = match (key, scene.is_detailed()) {
             (Key::Buildings(_), true) => [0.2, 0.3],
-            (Key::Buildings(_), false) => [1.2, 3.0],
+            (Key::Buildings(_), false) => [1.4, 3.0],
             (Key::Trees(_), true) => [0.55, 0.6],
-            (Key::Trees(_), false) => [2.6, f64::INFINITY],
+            (Key::Trees(_), false) => [3.0, f64::INFINITY],
             _ => [0.0, 0.0],
         };
         let shadow = scene.shadows && layer == LAYER_SCENERY && px_per_m > shadows_px_per_m;

@@ -35,11 +35,11 @@ fn sky(in: Cover) -> @location(0) vec4f {
 
 struct Land {
     @builtin(position) clip: vec4f,
-    // The grid's coordinates; the elevation, or minus the depth; and the distance.
+    // The grid's coordinates; the elevation, or minus the depth; and the grid's level.
     @location(0) place: vec4f,
     // And what is left of its lines.
     @location(1) fill: vec4f,
-    @location(2) ink: vec3f,
+    @location(2) @interpolate(flat) ink: vec3f,
 }
 
 @vertex
@@ -54,38 +54,38 @@ fn land(vertex: TerrainVertex, placement: Placement) -> Land {
     // Slopes are lit from the south-west at every hour, as on a chart.
     let relief = saturate(0.45 - 0.9 * normal.x - 0.9 * normal.y);
     let fill = vec3f(0.005, 0.02, 0.035) + ink * (0.02 + 0.11 * relief) * (1.0 - 0.5 * saturate(4.0 * vertex.cover.x));
-    let place = vec4f(vertex.cell, vertex.shore_m, length(at_m));
-    return Land(project(at_m, 1.0), place, vec4f(mix(0.6 * horizon(), fill, clear), clear), ink);
+    let level = clamp(0.5 * log2(length(at_m) / scene.focal_px * 1.7), -1.0, 4.0);
+    let place = vec4f(vertex.cell, vertex.shore_m, level);
+    return Land(project(at_m, 1.0), place, vec4f(mix(0.6 * horizon(), fill, clear), clear), 0.8 * ink);
 }
 
 // A unit grid, whose lines fade where they crowd.
-fn rules(at: vec2f, pixel: vec2f) -> f32 {
-    let cover = saturate(1.1 - abs(fract(at + 0.5) - 0.5) / pixel) * saturate(1.15 - 3.5 * pixel);
-    return max(cover.x, cover.y);
+fn rules(at: vec2f, spacing_px: vec2f) -> f32 {
+    let cover = min(1.1 - abs(fract(at) - 0.5) * spacing_px, 0.12 * spacing_px - 0.25);
+    return saturate(max(cover.x, cover.y));
 }
 
 @fragment
 fn grid(in: Land) -> @location(0) vec4f {
-    // Each grid is four times as fine as the last, and fades in as it is neared.
-    let level = clamp(0.5 * log2(in.place.w / scene.focal_px * 1.7), -2.0, 4.0);
-    let scale = exp2(-2.0 * floor(level));
+    // Each grid is four times as fine as the last, and fades in as it is neared. This is 4 to the
+    // power of minus the level, made from its exponent's bits.
+    let level = floor(in.place.w);
+    let scale = bitcast<f32>((127 - 2 * i32(level)) << 23u);
+    let across = abs(dpdx(in.place.xyz));
+    let down = abs(dpdy(in.place.xyz));
+    let px_per_unit = 1.0 / (max(across, down) + 0.35 * min(across, down) + 1e-6);
     let at = in.place.xy * scale;
-    let across = dpdx(in.place.xyz);
-    let down = dpdy(in.place.xyz);
-    let per_pixel = sqrt(across * across + down * down) + 1e-6;
-    let pixel = per_pixel.xy * scale;
-    let lines = max(rules(0.25 * at, 0.25 * pixel), rules(at, pixel) * (1.0 - fract(level)));
-
-    let shore_px = in.place.z / per_pixel.z;
-    let wet = saturate(0.5 - shore_px);
-    let fill = in.fill.rgb + vec3f(0.0, -0.025, 0.06) * wet * in.fill.a;
-    let ink = mix(in.ink * 0.8, vec3f(0.1, 0.26, 0.7), wet) * lines + vec3f(0.3, 0.8, 1.0) * line_at(0.8 * abs(shore_px));
-    return vec4f(fill + ink * in.fill.a, 1.0);
+    let spacing_px = px_per_unit.xy / scale;
+    let lines = max(rules(0.25 * at + 0.5, 4.0 * spacing_px), rules(at + 0.5, spacing_px) * (1.0 + level - in.place.w));
+    let coast = line_at(0.8 * abs(in.place.z) * px_per_unit.z);
+    let wet = in.place.z < 0.0;
+    let ink = select(in.ink, vec3f(0.1, 0.26, 0.7), wet) * lines + vec3f(0.3, 0.8, 1.0) * coast;
+    return vec4f(in.fill.rgb + (ink + select(vec3f(0.0), vec3f(0.0, -0.025, 0.06), wet)) * in.fill.a, 1.0);
 }
 
 struct Blank {
     @builtin(position) clip: vec4f,
-    @location(0) colour: vec3f,
+    @location(0) @interpolate(flat) colour: vec3f,
 }
 
 // Pavement, and the shadows of aircraft straight under them.
@@ -105,8 +105,8 @@ fn blank(in: Blank) -> @location(0) vec4f {
 struct Face {
     @builtin(position) clip: vec4f,
     @location(0) outline: vec4f,
-    @location(1) fill: vec3f,
-    @location(2) ink: vec3f,
+    @location(1) @interpolate(flat) fill: vec3f,
+    @location(2) @interpolate(flat) ink: vec3f,
 }
 
 @vertex

@@ -35,7 +35,7 @@ impl Bounds {
             self.cell_m * (facing + 0.1).min(1.0).sqrt() * if self.open_sea { 0.5 } else { 1.0 };
         let bumps_m = self.bumps_m.min(self.cell_m * 1.1 * bump_px / cell_px);
         // Whatever the picture's size, the ground close by is the ground that is hit.
-        let nearness = 1.15 * self.radius_m / distance_m;
+        let nearness = 0.95 * self.radius_m / distance_m;
         nearness.max(px_per_m * (seen_m / cell_px).max(bumps_m / bump_px))
     }
 }
@@ -55,13 +55,16 @@ fn rim() -> impl Iterator<Item = usize> {
     })
 }
 
-/// The same for every tile. A cell's two triangles begin at different corners, for flat shading.
-pub fn indices() -> Vec<u32> {
-    let lows = (0..SIDE - 1).flat_map(|y| (0..SIDE - 1).map(move |x| y * SIDE + x));
-    let top = lows.flat_map(|low| [0, 1, SIDE + 1, SIDE, 0, SIDE + 1].map(|step| low + step));
+/// For any tile, through each corner or with a `stride` of 2 every other one. A cell's two
+/// triangles begin at different corners, for flat shading.
+pub fn indices(stride: usize) -> Vec<u32> {
+    let along = || (0..SIDE - 1).step_by(stride);
+    let lows = along().flat_map(|y| along().map(move |x| y * SIDE + x));
+    let top =
+        lows.flat_map(|low| [0, 1, SIDE + 1, SIDE, 0, SIDE + 1].map(|step| low + step * stride));
     let rim: Vec<_> = rim().collect();
-    let skirt = (0..rim.len()).flat_map(|this| {
-        let (next, hem) = ((this + 1) % rim.len(), SIDE * SIDE);
+    let skirt = (0..rim.len()).step_by(stride).flat_map(|this| {
+        let (next, hem) = ((this + stride) % rim.len(), SIDE * SIDE);
         [rim[this], hem + this, hem + next, rim[this], hem + next, rim[next]]
     });
     top.chain(skirt).map(|index| index as u32).collect()
@@ -149,7 +152,7 @@ mod tests {
         let home = Square { face: 0, corner: [grid::CELLS / 2; 2], cells: CELLS };
         for square in (0..40).map(|_| near_home(&mut random, CELLS)).chain([home]) {
             let tile = Tile::new(&scenery, square);
-            for corners in indices().chunks(3).take(2 * (CELLS * CELLS) as usize) {
+            for corners in indices(1).chunks(3).take(2 * (CELLS * CELLS) as usize) {
                 let middle = Local::at(
                     corners.iter().map(|&i| point_m(&tile, i as usize)).sum::<DVec3>() / 3.0,
                 );
