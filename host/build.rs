@@ -11,6 +11,7 @@ fn main() {
     let manifest = PathBuf::from(variable("CARGO_MANIFEST_DIR"));
     let root = manifest.parent().expect("the host is a member of the workspace");
     println!("cargo::rerun-if-env-changed=HARDPOINT_NO_EMBED");
+    println!("cargo::rustc-env=HARDPOINT_TARGET={}", variable("TARGET"));
     let libraries = match env::var_os("HARDPOINT_NO_EMBED") {
         Some(_) => Vec::new(),
         None => build_plugins(root, &out),

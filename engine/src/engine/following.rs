@@ -151,7 +151,10 @@ impl Engine {
         if let (Err(error), true) = (result.map_err(|error| self.contain(error)), touched) {
             self.event(
                 "plugin-rejected",
-                format!("{}: {error:#}; {} flies on", offer.listing.id, flying.id),
+                format!(
+                    "{} flies on, because the new {} will not do: {error:#}",
+                    flying.id, offer.listing.id
+                ),
             );
         }
         Ok(())

@@ -44,7 +44,8 @@ pub fn serve(arguments: Vec<OsString>) -> Result<()> {
     Panel::open(&scratch.join("panel"))?.adopt();
     platform::end_with_parent(|| {});
     let report = exercise(&copy, &name).map_err(|error| format!("{error:#}"));
-    fs::write(scratch.join("report"), serde_json::to_vec(&report)?)?;
+    // If the folder has gone, so has the run that wanted to know.
+    _ = fs::write(scratch.join("report"), serde_json::to_vec(&report)?);
     Panel::current().farewell.store(1, SeqCst);
     platform::exit_now(0)
 }

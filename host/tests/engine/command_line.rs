@@ -1,0 +1,190 @@
+//! What scripts rely on.
+
+use crate::common::{Home, hardpoint, words};
+
+const ROUGH: &str =
+    "run --aircraft f16 --seconds 8 --set weather/turbulence=0.6 --set wind/east-mps=8";
+
+#[test]
+fn the_same_command_gives_the_same_state_and_another_seed_does_not() {
+    let first = hardpoint(ROUGH);
+    assert_eq!(first.hash(), hardpoint(ROUGH).hash());
+    assert_eq!(
+        first.hash(),
+        hardpoint(
+            "run --set wind/east-mps=8 --set weather/turbulence=0.6 --seconds 8 --aircraft f16"
+        )
+        .hash()
+    );
+    assert_ne!(first.hash(), hardpoint(&format!("{ROUGH} --seed 2")).hash());
+}
+
+#[test]
+fn watching_a_flight_does_not_change_it() {
+    assert_eq!(
+        hardpoint(ROUGH).hash(),
+        hardpoint(&format!("{ROUGH} --trace a.csv --record a.rec --at '2 save a.json'")).hash()
+    );
+}
+
+#[test]
+fn a_trace_flies_the_same_flight_again_as_inputs() {
+    let home = Home::new();
+    let flown = home.json(&words(&format!("{ROUGH} --at '1 set controls/pitch 0.2' --at '2.5 set controls/roll-trim -0.1' --trace a.csv")));
+    assert_eq!(home.read("a.csv").lines().count(), 1 + 8 * 120 + 1);
+    assert_eq!(home.json(&words(&format!("{ROUGH} --inputs a.csv"))).hash(), flown.hash());
+}
+
+#[test]
+fn inputs_hold_until_the_next_row_however_the_file_was_saved() {
+    let home = Home::new();
+    let scripted = home.json(&words("run --seconds 3 --at '1 set controls/roll 0.25' --at '2 set controls/roll 0' --at '2 set controls/throttle 1'"));
+    for file in [
+        "time/sim-s,controls/roll,controls/throttle\n1,0.25,\n2,0,1\n",
+        "\u{feff}A roll;;\r\n\r\nTime/Sim-s;Controls/Roll;controls/throttle\r\n1;0,25;\r\n;;\r\n2;0;1\r\n",
+    ] {
+        home.write("in.csv", file);
+        assert_eq!(
+            home.json(&words("run --seconds 3 --inputs in.csv")).hash(),
+            scripted.hash(),
+            "{file}"
+        );
+    }
+    for (file, said) in [
+        ("time/sim-s,controls/rol\n1,0\n", "did you mean `controls/roll`"),
+        ("time/sim-s,controls/roll\n2,0\n1,0\n", "in.csv:3"),
+        ("time/sim-s,controls/roll\n1,0\n2,7\n", "the most is 1"),
+    ] {
+        home.write("in.csv", file);
+        let error = home.failure(&words("run --inputs in.csv"));
+        assert!(error.contains(said), "{error}");
+    }
+}
+
+#[test]
+fn a_mistyped_name_gets_the_nearest_real_one() {
+    let home = Home::new();
+    for (line, nearest) in [
+        ("run --aircraft trianer", "`trainer`"),
+        ("run --graphics wier", "`wire`"),
+        ("run runwya", "`runway`"),
+        ("run --set position/altitude=100", "`position/altitude-m`"),
+        ("run --at '1 aircraf f16'", "`aircraft`"),
+        ("run --at '1 aircraft f61'", "`f16`"),
+        ("run --at '1 set controls/throtle 1'", "`controls/throttle`"),
+    ] {
+        let error = home.failure(&words(line));
+        assert!(error.contains(nearest), "{line}: {error}");
+    }
+    assert!(String::from_utf8_lossy(&home.output(&["plugnis"]).stderr).contains("`plugins`"));
+}
+
+#[test]
+fn the_exit_status_tells_a_failed_job_from_wrong_usage_and_json_is_printed_for_both_ends_of_a_job()
+{
+    let home = Home::new();
+    for line in
+        ["run --seconds soon", "run --at soon", "run --count 0", "run --set x", "run --size big"]
+    {
+        assert_eq!(home.output(&words(line)).status.code(), Some(2), "{line}");
+    }
+    for line in [
+        "run --set time/sim-s=3",
+        "run --set controls/pitch=2",
+        "run --at '1 load nothing'",
+        "trim --set air/true-speed-mps=5",
+    ] {
+        let output = home.output(&words(&format!("{line} --json")));
+        assert_eq!(output.status.code(), Some(1), "{line}");
+        assert!(
+            serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap().is_object(),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn it_lasts_exactly_its_seconds_through_a_crash() {
+    let report = hardpoint(
+        "run --seconds 20 --set position/height-m=30 --set attitude/pitch-deg=-60 --set velocity/down-mps=40",
+    );
+    assert_eq!(
+        (report.events("crashed").len(), report.value("state/crashed"), &report.0["ticks"]),
+        (1, 1.0, &2400.into())
+    );
+}
+
+#[test]
+fn every_value_that_is_listed_is_reported() {
+    let (listed, report) =
+        (hardpoint("values --aircraft f16"), hardpoint("run --aircraft f16 --seconds 0"));
+    let listed = listed.0["values"].as_array().unwrap();
+    assert!(listed.iter().all(|value| report.value(value["name"].as_str().unwrap()).is_finite()));
+    assert_eq!(listed.len(), report.0["values"].as_object().unwrap().len());
+}
+
+#[test]
+fn no_output_replaces_an_input_and_one_that_cannot_be_written_is_refused_before_the_flight() {
+    let home = Home::new();
+    let inputs = "time/sim-s,controls/roll\n1,0.2\n";
+    home.write("in.csv", inputs);
+    for output in [
+        "--trace in.csv",
+        "--events ./in.csv",
+        "--record in.csv",
+        "--screenshot in.csv",
+        "--at '1 save in.csv'",
+    ] {
+        assert!(
+            home.failure(&words(&format!("run --seconds 2 --inputs in.csv {output}")))
+                .contains("in use by --inputs"),
+            "{output}"
+        );
+        assert_eq!(home.read("in.csv"), inputs);
+    }
+    assert!(home.failure(&words("run --trace a --record a")).contains("in use by --trace"));
+    home.write("old.csv", "kept");
+    assert!(
+        home.failure(&words("run --realtime --trace old.csv --record nowhere/a.rec"))
+            .contains("cannot write nowhere/a.rec")
+    );
+    assert!(home.failure(&words("run --trace old.csv --aircraft nothing")).contains("no aircraft"));
+    assert_eq!(home.read("old.csv"), "kept");
+}
+
+#[test]
+fn a_disk_that_fills_ends_even_an_endless_flight_with_its_cause() {
+    for output in ["--trace /dev/full", "--record /dev/full", "--events /dev/full --at '0 restart'"]
+    {
+        let error = Home::new().failure(&words(&format!("run --realtime {output}")));
+        assert!(
+            error.contains("cannot write /dev/full") && error.contains("No space left"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn slew_moves_the_aircraft_but_never_into_the_ground() {
+    let start = hardpoint("run runway --seconds 0");
+    let slew = "run runway --seconds 6 --at '0 slew on' --at '0 set controls/pitch -1' --at '2 set controls/pitch 0'";
+    let lowered = hardpoint(&format!("{slew} --at '1 set controls/throttle 0'"));
+    assert!((lowered.value("position/height-m") - start.value("position/height-m")).abs() < 0.2);
+    assert!(lowered.value("position/latitude-deg") != start.value("position/latitude-deg"));
+    let raised = hardpoint(&format!("{slew} --at '0 set controls/throttle 1' --at '4 slew off'"));
+    assert!(
+        (raised.value("position/height-m") - 200.0).abs() < 5.0
+            && raised.value("air/true-speed-mps") > 40.0
+    );
+}
+
+#[test]
+fn a_building_or_a_mountain_wrecks_an_aircraft_even_at_mach_2() {
+    let fast = "run --aircraft dart --seconds 120 --set attitude/heading-deg=90 --at '0 set air/mach 2' --at '0 set controls/throttle 1'";
+    let report = hardpoint(&format!("{fast} --set position/height-m=40"));
+    assert!(
+        report.value("state/crashed") == 1.0 && report.value("position/height-m") > -5.0,
+        "{:?}",
+        report.events("crashed")
+    );
+}
