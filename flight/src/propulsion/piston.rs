@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use hardpoint_plugin_api::abi::aircraft::Flight;
 
-use crate::atmosphere::{SEA_LEVEL_DENSITY_KGM3, SEA_LEVEL_K};
+use crate::atmosphere::{SEA_LEVEL_DENSITY_KGM3, SEA_LEVEL_K, SEA_LEVEL_PRESSURE_PA};
 
 /// The advance ratio of no thrust, over the one at which the propeller is most efficient.
 const NO_THRUST_RATIO: f64 = 1.47;
@@ -15,8 +15,9 @@ const NO_THRUST_RATIO: f64 = 1.47;
 const NO_TORQUE_RATIO: f64 = 1.93;
 /// The blades stall near rest, which holds thrust to this share of the parabola's peak.
 const STALLED_SHARE: f64 = 0.86;
-/// Blades meet the air on their backs when windmilling, and drag this much more than the parabola.
-const WINDMILL_DRAG: f64 = 1.9;
+/// Windmilling blades meet the air on their backs, and drag this much more than the parabola,
+/// until they stall that way too and drag this share of its peak at the design speed.
+const WINDMILL_DRAG: [f64; 2] = [1.7, 0.24];
 /// Friction and pumping at rated rpm, as a share of rated torque (Gagg and Ferrar's figure).
 const FRICTION: f64 = 0.132;
 /// With the throttle closed, as a share of rated rpm.
@@ -29,7 +30,7 @@ const GOVERNOR_BAND: f64 = 0.06;
 /// The figures that a handbook gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PistonSpec {
-    /// At sea level, full throttle and rated rpm.
+    /// At sea level, full throttle and rated rpm, with no ram pressure.
     pub power_w: f64,
     /// Of the propeller.
     pub rated_rpm: f64,
@@ -128,15 +129,18 @@ impl Piston {
         let friction = |spin: f64| FRICTION * (0.3 + 0.7 * spin);
         let idle_load = IDLE * IDLE / (1.0 - NO_TORQUE_RATIO.powi(-2)) + friction(IDLE);
         let closed = idle_load * 2.0 * IDLE * IDLE / (spin * spin + IDLE * IDLE);
-        // Power goes as pressure over the root of temperature.
-        let charge = air * (flight.temperature_k * (1.0 / SEA_LEVEL_K)).sqrt();
+        // The intake gains the ram pressure, and the engine's own heat evens out the air's.
+        let rammed = air + flight.dynamic_pressure_pa * (1.0 / SEA_LEVEL_PRESSURE_PA);
+        let charge = rammed * (flight.temperature_k * (1.0 / SEA_LEVEL_K)).sqrt().sqrt();
         let fired = f64::from(burning) * charge * (closed + throttle * (1.0 + FRICTION - closed));
         // Friction fades as the propeller stops, so that the rate is zero at rest.
         let shaft = fired - friction(spin) * (20.0 * spin).min(1.0);
         let pull = bite(NO_THRUST_RATIO).min(STALLED_SHARE * air * spin * spin);
+        let [steeper, most] = WINDMILL_DRAG;
+        let pull = pull.min(steeper * pull).max(-most * air * advance * advance);
         const FUEL_KG_PER_J: f64 = 6.5e-8;
         PistonOutput {
-            thrust_n: self.static_thrust_n * pull.min(WINDMILL_DRAG * pull),
+            thrust_n: self.static_thrust_n * pull,
             torque_nm: self.rated_torque_nm * load,
             rpm_per_s: self.spin_up_rpm_per_s * (shaft - load),
             fuel_flow_kgps: FUEL_KG_PER_J * self.spec.power_w * fired * spin,

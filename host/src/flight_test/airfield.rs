@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::DVec2;
 use hardpoint_flight::earth::Local;
+use hardpoint_plugin_api::description::EngineKind;
 use hardpoint_scenery::{GLIDE_PATH_RAD, Scenario};
 
 use super::report::*;
@@ -81,11 +82,14 @@ pub fn landing_run(
     parked: &Readings,
 ) -> Result<Vec<Readings>> {
     let (strip, mut touched) = (Strip::nearest(pilot), false);
+    // A light aircraft glides the last few metres. A jet would lose too much speed.
+    let idle_from =
+        if pilot.world.model().description.equipment.engine == EngineKind::Jet { 0.8 } else { 1.7 };
     let (trace, stopped) = pilot.fly(600.0, |pilot| {
         let now = pilot.now;
         let height_m = now.altitude_m - parked.altitude_m;
         let path_sink_mps = now.velocity_ned_mps.truncate().length() * GLIDE_PATH_RAD.tan();
-        let flare_sink_mps = 0.3 + height_m / 3.0;
+        let flare_sink_mps = 0.15 + height_m / 3.0;
         touched |= now.on_ground;
         if touched {
             let taildragger = parked.attitude_deg.y > 5.0;
@@ -96,13 +100,16 @@ pub fn landing_run(
             pilot.steer(strip.course_deg(&now));
             return now.velocity_ned_mps.length() < 0.1;
         }
-        if flare_sink_mps < path_sink_mps {
+        if flare_sink_mps < idle_from * path_sink_mps {
             pilot.controls.throttle = 0.0;
+        } else {
+            pilot.hold_speed(approach_mps);
+        }
+        if flare_sink_mps < path_sink_mps {
             pilot.hold_climb(-flare_sink_mps);
         } else {
             let high_m = height_m + strip.place_m(&now).x * GLIDE_PATH_RAD.tan();
             pilot.hold_climb(-path_sink_mps - (0.15 * high_m).clamp(-2.0, 2.0));
-            pilot.hold_speed(approach_mps);
         }
         pilot.hold_track(strip.course_deg(&now));
         false

@@ -37,6 +37,7 @@ pub struct Configuration {
     pub gear: f64,
     pub spoilers: f64,
     pub assist: f64,
+    pub practice: f64,
 }
 
 pub struct Airframe {
@@ -109,7 +110,7 @@ impl Airframe {
 
     #[inline]
     pub fn loads(&self, now: &Flight, configuration: &Configuration, out: &mut Loads) {
-        let Configuration { flaps, gear, spoilers, assist } = *configuration;
+        let Configuration { flaps, gear, spoilers, assist, practice } = *configuration;
         let (polar, controls, speed_mps) = (&self.polar, &now.controls, now.true_speed_mps);
         let Vec3 { x: u, y: v, z: w } = now.airspeed_body_mps;
         let Vec3 { x: p, y: q, z: r } = now.rates_body_radps;
@@ -124,7 +125,7 @@ impl Airframe {
         let straight = lift_at_zero + polar.lift_slope * now.alpha_rad;
         let signed_peak = if straight < 0.0 { -INVERTED * peak } else { peak };
         let share = straight / signed_peak;
-        let stalled = smoothstep((share - PEAK) * (1.0 / 0.25));
+        let stalled = smoothstep((share - PEAK) * (1.0 / 0.25)) * (1.0 - practice);
         let spoilers = spoilers.max(self.brake_spoils * controls.speed_brake);
         let free_air = ground_effect(now.height_m, self.span_m);
         let attached = signed_peak * rounded_lift(share) * (1.0 - 0.3 * spoilers);
@@ -171,7 +172,7 @@ impl Airframe {
             controls.roll * self.roll_radps * pace + levelling_radps * (1.0 - now.on_ground);
         let drop_mps = stalled
             * (0.6 * r * self.span_m).clamp(-0.06 * forward_mps, 0.06 * forward_mps)
-            - stalled * 0.025 * forward_mps;
+            - stalled * 0.017 * forward_mps;
         let rolling_mps = 0.5
             * ROLL_DAMPING
             * self.span_m

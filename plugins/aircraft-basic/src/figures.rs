@@ -261,6 +261,12 @@ impl Figures {
         description.mass = api::Mass::new(weights.empty.si(), gyration_m2 * weights.maximum.si());
         description.fuel = tank(fuel_kg, fuel_kg);
         description.payload = tank(useful_kg.max(0.0), (useful_kg - fuel_kg).max(0.0));
+        if !handling.fly_by_wire {
+            // The tanks lie a little aft, so the balance moves forward from the datum as they
+            // empty. An aircraft that flies by wire pumps its fuel to keep the balance.
+            description.fuel.at_m.x = -0.1 * self.wing.area.si() / self.wing.span.si();
+            description.mass.centre_m.x = -description.fuel.at_m.x * fuel_kg / weights.empty.si();
+        }
         description.speeds = api::Speeds {
             stall_mps: speeds.stall.si(),
             cruise_mps: speeds.cruise.si(),

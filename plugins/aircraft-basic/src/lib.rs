@@ -28,6 +28,7 @@ struct Handbook {
     airframe: Airframe,
     power: Power,
     assist: InputId,
+    practice: InputId,
     spoilers: Option<InputId>,
     flaps: Option<StateId>,
     gear: Option<StateId>,
@@ -48,19 +49,22 @@ impl Aircraft for Handbook {
 
         let help = "1 levels the wings and damps the phugoid; 0 is the bare airframe";
         let assist = description.input(Input::parameter("assist", 1.0, help).within(0.0, 1.0));
+        let help = "1 keeps the wing's peak lift past the stall";
+        let practice = description.input(Input::parameter("practice", 0.0, help).within(0.0, 1.0));
         let spoilers = (figures.equipment.spoilers)
             .then(|| description.control("spoilers", 0.0, "Spoilers: less lift and more drag"));
         let flaps = (figures.speeds.stall_with_flaps.is_some())
             .then(|| description.state("flaps", 0.0, 1.0, "Travel of the flaps; 1 is down"));
         let gear = (figures.equipment.retractable_gear)
             .then(|| description.state("gear", 0.0, 1.0, "Travel of the gear; 1 is down"));
-        Ok(Handbook { airframe, power, assist, spoilers, flaps, gear })
+        Ok(Handbook { airframe, power, assist, practice, spoilers, flaps, gear })
     }
 
     #[inline]
     fn loads(&self, now: &Now<()>, out: &mut Out) {
         let mut configuration = Configuration {
             assist: now[self.assist],
+            practice: now[self.practice],
             spoilers: self.spoilers.map_or(0.0, |spoilers| now[spoilers]),
             ..Configuration::default()
         };

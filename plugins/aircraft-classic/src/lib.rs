@@ -66,7 +66,7 @@ impl Aircraft for Dart {
         let (controls, velocity_mps, rates_radps) =
             (&now.controls, now.velocity_body_mps, now.rates_body_radps);
         let (extension, gear_per_s) = retractable_gear(now, now[self.gear]);
-        out.gear_extension = extension;
+        (out.gear_extension, out.flap_extension) = (extension, 0.0);
         out.rate(self.gear, gear_per_s);
 
         let dry = (controls.throttle / Jet::AFTERBURNER_FROM).min(1.0);

@@ -302,7 +302,8 @@ fn engine(frame: &Frame, face: &mut Canvas) {
     let (count, major, per_tick) =
         if now.rpm > 3500.0 || now.is_jet() { (24, 4, 5) } else { (35, 5, 1) };
     graduate(face, -2.3..2.3, count, major, |tick| (tick * per_tick).to_string());
-    caption(face, 46.0, "RPM X100");
+    caption(face, -24.0, "RPM");
+    caption(face, 30.0, "X100");
     if let Some(share) = now.fuel_share() {
         let colour = if share < 0.1 { RED } else { GREEN };
         face.ink(colour).text(

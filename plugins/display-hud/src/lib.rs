@@ -69,7 +69,7 @@ fn scaled(canvas: &mut Canvas, origin: Point, scale: f64, draw: impl FnOnce(&mut
 fn place_edged(canvas: &mut Canvas, layer: &Canvas, to: impl Fn(Point) -> Option<Point>) {
     let mut edge = layer.clone();
     for stroke in &mut edge.strokes {
-        stroke.colour = [0, 12, 8, (0.3 * f64::from(stroke.colour[3])) as u8];
+        stroke.colour = [0, 12, 8, (0.4 * f64::from(stroke.colour[3])) as u8];
         stroke.width_px += 1.8;
     }
     canvas.place(&edge, &to);

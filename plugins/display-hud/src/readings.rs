@@ -102,6 +102,11 @@ impl Readings {
         self.gear > 0.99
     }
 
+    /// Down for a take-off or a landing, which fixed gear does not tell.
+    pub fn gear_lowered(&self) -> bool {
+        self.retractable_gear > 0.0 && self.gear_down()
+    }
+
     pub fn has_engine(&self) -> bool {
         self.engine != 0.0
     }

@@ -144,7 +144,7 @@ pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
     scaled(canvas, frame.size_px() - 12.0 * scale, scale, |strip| {
         const CELL: f64 = 74.0;
         let half = xy(CELL * cells.len() as f64 / 2.0 + 4.0, 24.0);
-        strip.fill(&Canvas::rectangle(-half, half), [10, 14, 20, 150]);
+        strip.fill(&Canvas::rectangle(-half, half), [10, 14, 20, 185]);
         for (index, (number, name)) in cells.iter().rev().enumerate() {
             let x = -4.0 - CELL * (index as f64 + 0.5);
             strip.ink(WHITE).width_px = 1.8;
@@ -155,7 +155,7 @@ pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
         let words = now.configuration().join("   ");
         if !words.is_empty() {
             let half = xy(Canvas::text_width(10.0, &words) / 2.0 + 9.0, 11.0);
-            strip.fill(&Canvas::rectangle(xy(-half.x, -62.0), half), [10, 14, 20, 150]);
+            strip.fill(&Canvas::rectangle(xy(-half.x, -62.0), half), [10, 14, 20, 185]);
             strip.ink(AMBER).width_px = 1.3;
             strip.text(xy(-9.0, -62.0), 10.0, Align::Right, &words);
         }

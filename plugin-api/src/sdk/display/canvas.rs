@@ -55,6 +55,24 @@ fn wide(point: [f32; 2]) -> Point {
     point.map(f64::from).into()
 }
 
+/// The shares of its length at which a line enters and leaves an upright rectangle.
+fn crossing(line: &Stroke, low: Point, high: Point) -> Range<f64> {
+    let (from, run) = (wide(line.from_px), wide(line.to_px) - wide(line.from_px));
+    // A line along an axis gives infinities here, which fall on the right sides.
+    let (a, b) = ((low - from) / run, (high - from) / run);
+    a.min(b).max_element().max(0.0)..a.max(b).min_element().min(1.0)
+}
+
+/// What lies between two shares of a line's length, if anything does.
+fn part(line: &Stroke, shares: Range<f64>) -> Option<Stroke> {
+    let at = |share| narrow(wide(line.from_px).lerp(wide(line.to_px), share));
+    (!shares.is_empty()).then(|| Stroke {
+        from_px: at(shares.start),
+        to_px: at(shares.end),
+        ..*line
+    })
+}
+
 impl Canvas {
     /// An empty canvas with the same pen.
     #[must_use]
@@ -161,15 +179,17 @@ impl Canvas {
 
     /// Cuts every line back to an upright rectangle.
     pub fn clip(&mut self, low: Point, high: Point) {
-        self.strokes.retain_mut(|stroke| {
-            let (from, run) = (wide(stroke.from_px), wide(stroke.to_px) - wide(stroke.from_px));
-            // A line along an axis gives infinities here, which fall on the right sides.
-            let (a, b) = ((low - from) / run, (high - from) / run);
-            let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
-            (stroke.from_px, stroke.to_px) =
-                (narrow(from + run * enter), narrow(from + run * leave));
-            enter <= leave
-        });
+        let inside = |line: &Stroke| part(line, crossing(line, low, high));
+        self.strokes = self.strokes.iter().filter_map(inside).collect();
+    }
+
+    /// Rubs out the lines within an upright rectangle.
+    pub fn erase(&mut self, low: Point, high: Point) {
+        let outside = |line: &Stroke| match crossing(line, low, high) {
+            inside if inside.is_empty() => [Some(*line), None],
+            inside => [part(line, 0.0..inside.start), part(line, inside.end..1.0)],
+        };
+        self.strokes = self.strokes.iter().flat_map(outside).flatten().collect();
     }
 
     /// Adds a layer, with each of its points moved by `to`. What touches a point for which that
@@ -201,6 +221,17 @@ mod tests {
         canvas.clip(xy(-2.0, -2.0), xy(2.0, 2.0));
         let ends: Vec<_> = canvas.strokes.iter().map(|line| [line.from_px, line.to_px]).collect();
         assert_eq!(ends, [[[-2.0, 1.0], [2.0, 1.0]], [[0.0, 0.0], [2.0, 1.0]]]);
+    }
+
+    #[test]
+    fn erasing_splits_a_line_that_crosses_and_leaves_one_that_does_not() {
+        let mut canvas = Canvas::default();
+        canvas.line(xy(-4.0, 1.0), xy(4.0, 1.0));
+        canvas.line(xy(-4.0, 3.0), xy(4.0, 3.0));
+        canvas.erase(xy(-2.0, -2.0), xy(2.0, 2.0));
+        let ends: Vec<_> =
+            canvas.strokes.iter().map(|line| [line.from_px[0], line.to_px[0]]).collect();
+        assert_eq!(ends, [[-4.0, -2.0], [2.0, 4.0], [-4.0, 4.0]]);
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub fn draw(glass: &Glass, slide: f64, pane: &mut Canvas) {
     // It stays clear of the heading scale, wherever that is.
     let (low, high) = match (glass.style.kind, glass.decluttered()) {
         (_, true) => (-1.0, 1.0),
-        (Kind::F16, _) if !glass.now.gear_down() => (-1.0, glass.style.heading_y - 0.06),
+        (Kind::F16, _) if !glass.now.gear_lowered() => (-1.0, glass.style.heading_y - 0.06),
         (Kind::F16, _) => (-1.0, 0.6),
         _ => (glass.style.heading_y + 0.08, if glass.style.bank_scale { 0.58 } else { 0.8 }),
     };
@@ -93,7 +93,7 @@ fn draw_rung(
     });
     for side in [-1.0, 1.0] {
         if elevation_deg == 0 {
-            let end = style.horizon[usize::from(glass.now.gear_down())];
+            let end = style.horizon[usize::from(glass.now.gear_lowered())];
             layer.line(rung.at(side * inner, 0.0), rung.at(side * end, 0.0));
             continue;
         }

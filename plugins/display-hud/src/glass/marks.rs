@@ -8,6 +8,9 @@ use crate::readings::figure;
 use crate::settings::on;
 
 pub fn draw(glass: &Glass, pane: &mut Canvas) {
+    if on(glass.settings.figures) {
+        figures(glass, pane);
+    }
     let (marker, pinned) = glass.marker();
     if on(glass.settings.marker) && (!pinned || glass.blink(4.0)) {
         flight_path_marker(glass, marker, true, pane);
@@ -21,7 +24,7 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) {
         for (x, y) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 0.8), (0.0, -0.8)] {
             pane.line(at(0.25 * x, 0.25 * y), at(0.7 * x, 0.7 * y));
         }
-    } else if pinned || glass.now.gear_down() {
+    } else if pinned || glass.now.gear_lowered() {
         for side in [-1.0, 1.0] {
             pane.polyline(&[
                 at(0.0, 0.0),
@@ -30,9 +33,6 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) {
                 at(side * 1.3, 0.0),
             ]);
         }
-    }
-    if on(glass.settings.figures) {
-        figures(glass, pane);
     }
     alarms(glass, pane);
 }
@@ -75,7 +75,7 @@ fn figures(glass: &Glass, pane: &mut Canvas) {
         left.push(load);
     }
     if matches!(kind, Kind::F16 | Kind::F18 | Kind::Ether) {
-        left.push(format!("  {}", figure(now.peak_g, 1)));
+        left.push(format!("MAX {}", figure(now.peak_g, 1)));
     }
 
     let mut right = Vec::new();
@@ -96,7 +96,13 @@ fn figures(glass: &Glass, pane: &mut Canvas) {
     let x = style.scale_at[0].min(0.72);
     for (lines, x) in [(left, -x - 3.9 * letter), (right, x)] {
         for (row, line) in lines.iter().enumerate() {
-            pane.text(xy(x, top + 1.4 * letter * row as f64), 0.9 * letter, Align::Left, line);
+            let at = xy(x, top + 1.4 * letter * row as f64);
+            let margin = xy(0.4, 0.7) * letter;
+            pane.erase(
+                at - margin,
+                at + margin + Point::X * Canvas::text_width(0.9 * letter, line),
+            );
+            pane.text(at, 0.9 * letter, Align::Left, line);
         }
     }
 }

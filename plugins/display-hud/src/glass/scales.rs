@@ -76,6 +76,8 @@ fn boxed(at: Point, side: f64, letter: f64, [large, small]: [&str; 2], pane: &mu
         + 0.35 * letter;
     let centre = at + Point::X * side * half.x;
     let right = centre + Point::X * (half.x - 0.35 * letter);
+    pane.erase(centre - half, centre + half);
+    pane.fill(&Canvas::rectangle(centre, half), [0, 16, 10, 96]);
     pane.polygon(&Canvas::rectangle(centre, half));
     pane.text(right, sizes[1], Align::Right, small);
     pane.text(right - Point::X * (small_width + gap), sizes[0], Align::Right, large);
@@ -116,7 +118,7 @@ fn speed_and_altitude(glass: &Glass, pane: &mut Canvas) {
         };
         tape.draw(glass, pane);
         let step =
-            if now.gear_down() { 20.0 } else { 100.0 } / if units.metric { 2.0 } else { 1.0 };
+            if now.gear_lowered() { 20.0 } else { 100.0 } / if units.metric { 2.0 } else { 1.0 };
         let (least, labelled_in) = (f64::MIN, 1.0);
         Tape {
             index: right,
@@ -141,12 +143,8 @@ fn speed_and_altitude(glass: &Glass, pane: &mut Canvas) {
         ]);
     }
     let caption = |side: f64| xy(side * 0.35 * letter, below);
-    pane.text(
-        left + caption(-outward),
-        0.75 * letter,
-        align(-outward),
-        &format!("{mark} {}", units.speed.0),
-    );
+    let kind = if units.metric { format!("KM/H {mark}") } else { format!("K{mark}AS") };
+    pane.text(left + caption(-outward), 0.75 * letter, align(-outward), &kind);
     let height = match now.airborne() && now.height_m < 760.0 {
         true => format!("R {}", units.height.text(now.height_m, 0)),
         false => units.height.0.into(),
@@ -158,7 +156,7 @@ fn heading(glass: &Glass, pane: &mut Canvas) {
     let (style, letter, heading_deg) =
         (&glass.style, glass.letter, glass.now.heading_rad.to_degrees());
     let y = match style.kind {
-        Kind::F16 if glass.now.gear_down() => (glass.marker().0.y - 0.3).max(-0.92),
+        Kind::F16 if glass.now.gear_lowered() => (glass.marker().0.y - 0.3).max(-0.92),
         _ => style.heading_y,
     };
     let whole_view_deg = (0.48 * glass.view.width_px / glass.view.focal_px).atan().to_degrees();
