@@ -1,8 +1,13 @@
 //! TOML to typed data.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 
 use crate::{Result, Text, limits, nearest};
+
+/// Each choice in the wrong letter case costs another reading of the file.
+const RECASED_CHOICES: usize = 50;
 
 impl Text {
     /// Reads TOML. Mark each struct `#[serde(deny_unknown_fields)]`, and a misspelt key is refused
@@ -13,13 +18,23 @@ impl Text {
             let offset = self.as_str().find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             return Err(self.error_at(offset, "this is not UTF-8 text; save the file as UTF-8"));
         }
-        toml::from_str(self.as_str()).map_err(|error| {
+        let mut content = Cow::from(self.as_str());
+        let mut tries = 0..RECASED_CHOICES;
+        loop {
+            let error = match toml::from_str(&content) {
+                Ok(data) => return Ok(data),
+                Err(error) => error,
+            };
             let cause = reword(error.message());
-            match error.span() {
-                Some(span) => self.error_at(span.start, cause + self.lookalike_in_line(span.start)),
-                None => self.error(cause),
+            let Some(span) = error.span() else { return Err(self.error(cause)) };
+            let hint = self.lookalike_in_line(span.start);
+            match recased(error.message(), content.get(span.clone()).unwrap_or_default())
+                .zip(tries.next())
+            {
+                Some((choice, _)) => content.to_mut().replace_range(span, &choice),
+                None => return Err(self.error_at(span.start, cause + hint)),
             }
-        })
+        }
     }
 
     /// Text pasted from a document holds characters that look right and are not.
@@ -36,15 +51,26 @@ impl Text {
     }
 }
 
-/// Serde says ``unknown field `x`, expected one of `a`, `b` ``.
+/// Serde says ``unknown field `x`, expected one of `a`, `b` ``. Gives the name and the rest.
+fn unknown<'a>(what: &str, message: &'a str) -> Option<(&'a str, &'a str)> {
+    message.strip_prefix("unknown ")?.strip_prefix(what)?.strip_prefix(" `")?.split_once("`, ")
+}
+
+fn listed(rest: &str) -> impl Iterator<Item = &str> {
+    rest.split('`').skip(1).step_by(2)
+}
+
+/// `"piston"` for `"Piston"`. It is as long, so every span holds.
+fn recased(message: &str, written: &str) -> Option<String> {
+    let (name, rest) = unknown("variant", message)?;
+    let choice = listed(rest).find(|choice| choice.eq_ignore_ascii_case(name))?;
+    written.contains(name).then(|| written.replacen(name, choice, 1))
+}
+
 fn reword(message: &str) -> String {
-    let unknown = [("unknown field `", "key"), ("unknown variant `", "choice")];
-    for (start, noun) in unknown {
-        let Some((name, rest)) = message.strip_prefix(start).and_then(|m| m.split_once("`, "))
-        else {
-            continue;
-        };
-        return match nearest(name, rest.split('`').skip(1).step_by(2)) {
+    for (what, noun) in [("field", "key"), ("variant", "choice")] {
+        let Some((name, rest)) = unknown(what, message) else { continue };
+        return match nearest(name, listed(rest)) {
             Some(near) => format!("unknown {noun} `{name}`; did you mean `{near}`?"),
             None => format!("unknown {noun} `{name}`; {rest}"),
         };

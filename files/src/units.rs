@@ -73,7 +73,7 @@ const GALLON_M3: f64 = 0.003_785_411_784;
 
 /// Spellings, size in SI units, and dimension.
 const UNITS: &[(&[&str], f64, [i8; 5])] = &[
-    (&["nd", "frac", "fract"], 1.0, [0; 5]),
+    (&["nd", "nondimensional", "frac", "fract"], 1.0, [0; 5]),
     (&["%", "pct", "percent"], 0.01, [0; 5]),
     (&["m", "metre", "metres", "meter", "meters"], 1.0, LENGTH),
     (&["km"], 1e3, LENGTH),

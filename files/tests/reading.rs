@@ -12,6 +12,14 @@ struct Sample {
     thrust: Force,
     eye: Point,
     ratio: f64,
+    engines: Vec<Engine>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Engine {
+    Piston,
+    Jet,
 }
 
 fn toml(bytes: impl AsRef<[u8]>) -> Result<Sample> {
@@ -41,6 +49,12 @@ fn toml_reads_the_same_with_any_line_ends_and_byte_order_mark() {
     assert_eq!(toml(utf16).unwrap(), expected);
     assert_eq!(toml(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(), expected);
     assert_eq!(toml(clean.replace('\n', "\r").replace(".0", "")).unwrap(), expected);
+}
+
+#[test]
+fn a_choice_reads_in_any_letter_case() {
+    assert_eq!(toml("engines = ['Piston', 'JET']").unwrap().engines, [Engine::Piston, Engine::Jet]);
+    assert!(toml("engines = ['Jet', 'pistn']").unwrap_err().cause().ends_with("`piston`?"));
 }
 
 #[test]

@@ -28,9 +28,10 @@ pub fn conversion(from: &str, to: &str) -> Result<f64, String> {
 }
 
 impl Variable<'_> {
-    /// Its name as wiring compares it: in lower case, less a suffix that repeats its unit.
+    /// Its name as wiring compares it: in lower case, less a suffix that gives its unit.
     pub fn key(&self) -> String {
-        let name = self.name.strip_suffix(&format!("_{}", self.units));
+        let suffixes = [&self.units[..], "d", "deg"];
+        let name = suffixes.iter().find_map(|unit| self.name.strip_suffix(unit)?.strip_suffix('_'));
         name.unwrap_or(&self.name).to_lowercase()
     }
 

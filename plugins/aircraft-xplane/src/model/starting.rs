@@ -103,7 +103,7 @@ impl Model {
             // A nose leg carries little at rest and much under braking, so it barely sags.
             let mut legs = Contact::tricycle(at(0.4, 0.0, 0.162), at(-0.035, 0.15, 0.17));
             for (leg, sag) in legs.iter_mut().zip([0.004, 0.012, 0.012]) {
-                leg.static_deflection_m = sag * span_m;
+                (leg.static_deflection_m, leg.retracts) = (sag * span_m, reads(Sensed::Gear));
             }
             description.contacts = legs;
             description.eye_m = at(0.3, 0.0, -0.08);

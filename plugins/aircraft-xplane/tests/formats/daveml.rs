@@ -203,11 +203,11 @@ fn inertia() -> String {
 fn files_are_wired_by_name_in_their_own_units_with_the_pilot_on_their_inputs() {
     let copy = |name, units, of: &str| calculated(name, units, &format!("<ci>{of}</ci>"));
     let aero = [
-        input("ANGLEOFATTACK", "d"),
+        input("ANGLEOFATTACK_d", "deg"),
         input("elevatorDeflection", "rad"),
         constant("referenceArea", "ft2", "10"),
         constant("longitudinalReferenceLength", "m", "2"),
-        copy("dragCoefficient", "nd", "ANGLEOFATTACK"),
+        copy("dragCoefficient", "nd", "ANGLEOFATTACK_d"),
         copy("pitchingMomentCoefficient", "nd", "elevatorDeflection"),
     ];
     let engine =
