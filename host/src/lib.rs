@@ -2,6 +2,7 @@
 
 pub mod acmi;
 pub mod author;
+pub mod bench;
 pub mod cli;
 pub mod flight_test;
 pub mod input;

@@ -35,7 +35,10 @@ impl Store {
     }
 
     fn replace(path: &Path, write: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        // Made as any file is, and not for its owner alone as a temporary one would be.
+        let create = |path: &Path| fs::File::create_new(path);
+        let mut file =
+            tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new(".")), create)?;
         write(file.as_file_mut())?;
         file.persist(path).map(drop).map_err(|error| error.error)
     }

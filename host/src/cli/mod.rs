@@ -60,6 +60,8 @@ enum Command {
     Trim(trim::Options),
     /// Flies stall, climb, cruise, glide, take-off, landing and modes, for a table and a page of plots
     FlightTest(flight_test::Options),
+    /// Measures the figures of docs/performance.md on this computer
+    Bench(crate::bench::Options),
     /// Imports real terrain and airports
     #[command(subcommand)]
     Scenery(scenery::Command),
@@ -102,6 +104,7 @@ impl Command {
             Command::Plugins(setup) => listing::plugins(setup, game),
             Command::Values(setup) => listing::values(setup, game),
             Command::Replay(options) => replay::run(options, game),
+            Command::Bench(options) => crate::bench::run(options, game),
             Command::Trim(options) => trim::run(options, game),
             Command::FlightTest(options) => flight_test::run(options, game),
             _ => unreachable!("the rest run alone"),

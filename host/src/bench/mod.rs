@@ -1,0 +1,111 @@
+//! `hardpoint bench`: the figures of docs/performance.md, measured through the interfaces that users call.
+
+mod frames;
+mod reloads;
+mod ticks;
+
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use crate::cli::{Game, output};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Which figures [default: all]
+    #[arg(value_enum)]
+    parts: Vec<Part>,
+    /// Times the ticks of this aircraft and no other (repeatable) [default: f16 and trainer]
+    #[arg(long, value_name = "ID|PATH")]
+    aircraft: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// A tick of one aircraft, of a thousand and of ten thousand
+    Ticks,
+    /// From starting the program to its first tick
+    Start,
+    /// From a file being complete to its code flying, and recovery from a crash
+    Reloads,
+    /// Frames at 1280x720, with no window
+    Frames,
+}
+
+/// Where figures go as they are measured.
+struct Sheet<'a> {
+    game: &'a Game,
+    figures: serde_json::Map<String, Value>,
+}
+
+impl Sheet<'_> {
+    /// `name` ends in its unit.
+    fn add(&mut self, name: &str, value: f64) -> Result<()> {
+        self.figures.insert(name.into(), value.into());
+        let line = format!("{name:48}{value:10.1}");
+        if self.game.json {
+            output::tell(&line);
+            return Ok(());
+        }
+        output::text(&(line + "\n"))
+    }
+
+    /// This program, to be run as a user would.
+    fn hardpoint(&self) -> Command {
+        let mut command = Command::new(&self.game.places.program);
+        command.stdin(Stdio::null()).stdout(Stdio::piped());
+        command
+    }
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+/// The game process under a supervisor, where the system tells.
+fn game_process(supervisor: u32) -> Option<u32> {
+    std::fs::read_to_string(format!("/proc/{supervisor}/task/{supervisor}/children"))
+        .ok()?
+        .trim()
+        .parse()
+        .ok()
+}
+
+/// The most memory that a process has held, where the system tells.
+fn peak_memory_kb(process: u32) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}
+
+pub fn run(options: &Options, game: &Game) -> Result<u8> {
+    if cfg!(debug_assertions) {
+        output::tell("warning: this is no release build, so it is slower than the docs say");
+    }
+    let sheet = &mut Sheet { game, figures: serde_json::Map::new() };
+    let usual = ["f16", "trainer"].map(String::from);
+    let aircraft = if options.aircraft.is_empty() { &usual[..] } else { &options.aircraft };
+    for part in Part::value_variants()
+        .iter()
+        .filter(|part| options.parts.is_empty() || options.parts.contains(part))
+    {
+        match part {
+            Part::Ticks => aircraft.iter().try_for_each(|name| ticks::ticks(sheet, name))?,
+            Part::Start => aircraft.iter().try_for_each(|name| ticks::start(sheet, name))?,
+            Part::Reloads => reloads::measure(sheet)?,
+            Part::Frames => frames::measure(sheet)?,
+        }
+    }
+    if game.json {
+        output::json(&json!({"figures": sheet.figures}))?;
+    }
+    Ok(0)
+}
