@@ -10,6 +10,7 @@ Both fly trimmed and level at 3,000 m, at 120 Hz. FOLDER holds NASA's F16_*.dml 
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -82,7 +83,7 @@ def main() -> None:
     parser.add_argument("--nesc", type=Path, metavar="FOLDER")
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
-    jsbsim.FGJSBBase().debug_lvl = 0
+    os.environ["JSBSIM_DEBUG"] = "0"
     cases = [("f16", "f16", "f16"), ("trainer", "trainer", "c172p")]
     with tempfile.TemporaryDirectory() as folder:
         if options.nesc:
