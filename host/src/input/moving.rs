@@ -26,8 +26,11 @@ impl Input {
             deflections[1] += travel(false).deflection(offset(0));
         }
         for (i, stick) in STICKS.into_iter().enumerate() {
-            let keys = self.ramp(stick, settings.keyboard.ramp_s);
-            let deflection = deflections[i] + soften(keys, KEY_CURVE);
+            let mut keys = soften(self.ramp(stick, settings.keyboard.ramp_s), KEY_CURVE);
+            if stick == "pitch" && keys > 0.0 && settings.keyboard.guard {
+                keys = keys.min(safe_pull(cockpit));
+            }
+            let deflection = deflections[i] + keys;
             // A stick at rest writes nothing, so scripts and autopilots keep the control.
             if deflection == 0.0 && self.written[i] == 0.0 {
                 continue;
@@ -127,6 +130,17 @@ fn nudge(cockpit: &mut dyn Cockpit, name: &str, rate_per_s: f64) {
             cockpit.set(name, value);
         }
     }
+}
+
+/// A key is all or nothing, so it is given the feel that a hand has for how far back is too far.
+fn safe_pull(cockpit: &mut dyn Cockpit) -> f64 {
+    const LOOK_AHEAD_S: f64 = 0.5;
+    const EASING_DEG: f64 = 8.0;
+    let mut value = |name| cockpit.lever(name).map_or(0.0, |lever| lever.value);
+    let coming_pitch_deg = value("attitude/pitch-deg") + LOOK_AHEAD_S * value("rates/pitch-dps");
+    let limit_deg = 11.0 + 4.0 * (value("position/height-m") - 3.0).max(0.0);
+    let tail = (limit_deg - coming_pitch_deg) / EASING_DEG;
+    tail.min(1.0 - value("air/stall-warning")).max(0.0)
 }
 
 fn slewing(cockpit: &mut dyn Cockpit) -> bool {

@@ -53,6 +53,8 @@ pub struct Shot {
 pub struct Renderer {
     /// Drawn in every frame, until changed.
     pub lines: Vec<WorldLine>,
+    /// Pixels at the left, top, right and bottom that menus cover. The views share the rest.
+    pub covered_px: [u32; 4],
     gpu: Gpu,
     format: wgpu::TextureFormat,
     stage: Option<Stage>,
@@ -81,6 +83,7 @@ impl Renderer {
     fn with_samples(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32) -> Self {
         Renderer {
             lines: Vec::new(),
+            covered_px: [0; 4],
             gpu: gpu.clone(),
             format,
             stage: None,
@@ -172,9 +175,11 @@ impl Renderer {
         let mut draw =
             |target, eyes: &[_]| draw_eyes(stage, engine, &frame, target, eyes, &mut self.last);
 
-        let (width, height) = (target.texture().width(), target.texture().height());
-        let (whole, half) = ([0, 0, width, height], width / 2);
-        let (left, right) = ([0, 0, half, height], [half, 0, width - half, height]);
+        let [x, y, right, bottom] = if still { [0; 4] } else { self.covered_px };
+        let width = target.texture().width().saturating_sub(x + right);
+        let height = target.texture().height().saturating_sub(y + bottom);
+        let (whole, half) = ([x, y, width, height], width / 2);
+        let (left, right) = ([x, y, half, height], [x + half, y, width - half, height]);
         match views.stereo {
             Stereo::Off => draw(target, &[(whole, 0.0)]),
             Stereo::SideBySide => draw(target, &[(left, -0.5), (right, 0.5)]),

@@ -127,6 +127,8 @@ pub enum SoundLevel {
 pub struct KeyboardSettings {
     /// How long a held key takes to reach full deflection.
     pub ramp_s: f64,
+    /// A key that pulls eases off before the tail strikes or the wing stalls.
+    pub guard: bool,
     /// WASD flies, and the arrows work throttle and rudder.
     pub swap_arrows: bool,
     /// What is printed on keys that differ from the US layout, learnt as they are pressed.
@@ -135,7 +137,7 @@ pub struct KeyboardSettings {
 
 impl Default for KeyboardSettings {
     fn default() -> Self {
-        KeyboardSettings { ramp_s: 0.3, swap_arrows: false, labels: BTreeMap::new() }
+        KeyboardSettings { ramp_s: 0.3, guard: true, swap_arrows: false, labels: BTreeMap::new() }
     }
 }
 

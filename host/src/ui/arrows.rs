@@ -25,7 +25,7 @@ pub fn show(ui: &Ui, desk: &Desk) {
         [("lift", force_n - along_n, GOOD), (along, along_n, ACCENT), ("weight", weight_n, TEXT)]
     {
         // The square root keeps both a glider's drag and a 9 g turn in the picture.
-        let length_m = 0.6 * shot.subject.radius_m * (force_n.length() / weight_n.length()).sqrt();
+        let length_m = 0.4 * shot.subject.radius_m * (force_n.length() / weight_n.length()).sqrt();
         let label = format!("{name} {:.2} kN", force_n.length() / 1000.0);
         pen.arrow(&[DVec3::ZERO, force_n.normalize_or_zero() * length_m], &label, colour);
     }
@@ -35,7 +35,7 @@ pub fn show(ui: &Ui, desk: &Desk) {
         let (from, toward) = (DVec3::AXES[(i + 1) % 3], DVec3::AXES[(i + 2) % 3]);
         let arc = (0..=16).map(|step| {
             let (sine, cosine) = (TAU * turns.clamp(-0.9, 0.9) * f64::from(step) / 16.0).sin_cos();
-            (from * cosine + toward * sine) * 0.5 * shot.subject.radius_m
+            (from * cosine + toward * sine) * 0.35 * shot.subject.radius_m
         });
         if turns.abs() > 0.01 {
             let label = format!("{name} {:.2} kN·m", moment_nm / 1000.0);

@@ -48,7 +48,7 @@ impl Console {
                 }
             });
         let edit = TextEdit::singleline(&mut self.line).id(id).code_editor();
-        let hint = "A command. Tab completes, ↑ recalls, Esc flies.";
+        let hint = "A command. Tab completes, Up recalls, Esc flies.";
         let mut output = edit.hint_text(hint).desired_width(f32::INFINITY).show(ui);
         if older || newer || complete {
             let end = CCursor::new(self.line.chars().count());

@@ -207,7 +207,7 @@ fn prompt(ui: &mut Ui, desk: &mut Desk) {
         Wanted::Calibration(_) => "Move every axis to both ends, then let the sticks go.".into(),
     };
     egui::Modal::new(egui::Id::unique("capture"))
-        .frame(theme::glass(1.0, 24).corner_radius(5))
+        .frame(theme::panel(theme::INK, 24).corner_radius(5))
         .show(ui, |ui| {
             ui.label(RichText::new(text).size(18.0).color(theme::ACCENT));
             note(ui, "Esc cancels.");

@@ -26,11 +26,11 @@ impl Inspector {
                 arrows::show(ui, desk);
             }
             let panel = Panel::right("inspector").default_size(400.0).min_size(300.0);
-            panel.frame(theme::glass(0.93, 12)).show(ui, |ui| self.panel(ui, desk));
+            panel.frame(theme::panel(theme::SLATE, 12)).show(ui, |ui| self.panel(ui, desk));
         }
         if desk.showing.inspector || desk.game.engine().ghost().is_some() {
-            let panel = Panel::bottom("plots").exact_size(130.0).resizable(false);
-            panel.frame(theme::glass(0.85, 8)).show(ui, |ui| self.plots.show(ui));
+            let panel = Panel::bottom("plots").exact_size(150.0).resizable(false);
+            panel.frame(theme::panel(theme::INK, 8)).show(ui, |ui| self.plots.show(ui));
         }
     }
 
@@ -46,7 +46,8 @@ impl Inspector {
                 desk.run("inspector off");
             }
         });
-        let console = Panel::bottom("console").resizable(false).frame(theme::glass(0.0, 2));
+        let console =
+            Panel::bottom("console").resizable(false).frame(theme::panel(theme::SLATE, 2));
         console.show(ui, |ui| self.console.show(ui, desk));
         if self.on_plugins {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| plugins::show(ui, desk));

@@ -33,18 +33,21 @@ impl Menu {
             Panel::left(id).resizable(false).show_separator_line(false).exact_size(width)
         };
         side("rail", RAIL_WIDTH + 40.0)
-            .frame(theme::glass(0.97, 20))
+            .frame(theme::panel(theme::INK, 20))
             .show(ui, |ui| self.rail(ui, desk));
-        let width: f32 = if self.page == Page::Flight { 470.0 } else { 700.0 };
-        side("page", width.min(ui.available_width())).frame(theme::glass(0.9, 20)).show(ui, |ui| {
-            let scrolling = egui::ScrollArea::vertical().auto_shrink(false);
-            match self.page {
-                Page::Flight => drop(scrolling.show(ui, |ui| flight::show(ui, desk))),
-                Page::Controls => self.controls.show(ui, desk),
-                Page::Settings => drop(scrolling.show(ui, |ui| preferences::show(ui, desk))),
-                Page::Plugins => drop(scrolling.show(ui, |ui| plugins::show(ui, desk))),
-            }
-        });
+        let width: f32 = if self.page == Page::Flight { 470.0 } else { 620.0 };
+        side("page", width.min(ui.available_width())).frame(theme::panel(theme::SLATE, 20)).show(
+            ui,
+            |ui| {
+                let scrolling = egui::ScrollArea::vertical().auto_shrink(false);
+                match self.page {
+                    Page::Flight => drop(scrolling.show(ui, |ui| flight::show(ui, desk))),
+                    Page::Controls => self.controls.show(ui, desk),
+                    Page::Settings => drop(scrolling.show(ui, |ui| preferences::show(ui, desk))),
+                    Page::Plugins => drop(scrolling.show(ui, |ui| plugins::show(ui, desk))),
+                }
+            },
+        );
     }
 
     fn rail(&mut self, ui: &mut Ui, desk: &mut Desk) {

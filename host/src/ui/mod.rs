@@ -35,7 +35,7 @@ impl Menus {
             let keys = key_map(&desk.settings, &desk.input.aircraft);
             self.inspector.show(ui, desk);
             overlays::show(ui, desk, &keys);
-            if desk.showing.help {
+            if desk.showing.help && !desk.showing.inspector {
                 help::show(ui, &keys, &desk.settings);
             }
             if desk.settings.window.statistics {

@@ -38,7 +38,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
             });
         });
     }
+    let held_back = ["state/on-ground", "controls/brakes", "controls/throttle"]
+        .iter()
+        .all(|name| desk.game.value(name) > 0.3);
     let modes = [
+        (held_back, "Brakes on", "toggle brakes"),
         (desk.showing.paused, "Paused", "pause"),
         (desk.game.value("state/slewing") > 0.0, "Slew", "slew"),
         (desk.input.recording(), "Recording a macro", "macro record"),

@@ -6,7 +6,7 @@ use egui::{RichText, Ui};
 use egui_plot::{Line, LineStyle, Plot};
 
 use super::inspector::figure;
-use super::theme::{ACCENT, COOL};
+use super::theme::{ACCENT, COOL, EDGE};
 
 const SPAN_S: f64 = 30.0;
 /// Kept for longer than is shown, so that a rewind finds its past.
@@ -75,6 +75,7 @@ impl Plots {
             let near = |[time_s, _]: &[f64; 2]| (time_s - self.sampled_s).abs() <= SPAN_S;
             points.iter().copied().filter(near).collect()
         };
+        ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
         ui.columns(self.traces.len(), |columns| {
             for (ui, trace) in columns.iter_mut().zip(&self.traces) {
                 let latest = trace.points.back().map_or(f64::NAN, |[_, value]| *value);
@@ -82,11 +83,14 @@ impl Plots {
                 ui.add(egui::Label::new(title.monospace()).truncate());
                 let plot = Plot::new(&trace.name).show_background(false).show_grid([false, true]);
                 let plot = plot.allow_zoom(false).allow_drag(false).allow_scroll(false);
-                plot.grid_spacing(10.0..=60.0).y_axis_min_width(30.0).show(ui, |plot| {
-                    let before = Line::new("before", shown(&trace.earlier)).color(COOL);
-                    plot.line(before.style(LineStyle::dashed_dense()));
-                    plot.line(Line::new("now", shown(&trace.points)).color(ACCENT).width(1.5));
-                });
+                let plot = plot.grid_color(EDGE).grid_spacing(12.0..=60.0);
+                plot.x_axis_formatter(|mark, _| format!("{} s", mark.value))
+                    .y_axis_min_width(30.0)
+                    .show(ui, |plot| {
+                        let before = Line::new("before", shown(&trace.earlier)).color(COOL);
+                        plot.line(before.style(LineStyle::dashed_dense()));
+                        plot.line(Line::new("now", shown(&trace.points)).color(ACCENT).width(1.5));
+                    });
             }
         });
     }

@@ -1,7 +1,7 @@
 //! The settings page.
 
 use egui::{Slider, Ui};
-use hardpoint_engine::Role;
+use hardpoint_engine::{Role, ValueInfo};
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
 
 use super::Desk;
@@ -66,6 +66,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     choose(ui, "Stick keys", &mut settings.keyboard.swap_arrows, &sticks);
     let ramp = slider(&mut settings.keyboard.ramp_s, 0.1, 1.5).suffix(" s");
     row(ui, "Keys reach full in", |ui| ui.add(ramp));
+    let guard = "Ease off before a tail strike or a stall";
+    row(ui, "Pulling by key", |ui| ui.checkbox(&mut settings.keyboard.guard, guard));
     row(ui, "Mouse", |ui| {
         ui.checkbox(&mut settings.mouse.flying, "Fly by mouse");
         ui.checkbox(&mut settings.mouse.invert, "Invert");
@@ -119,14 +121,40 @@ fn of_plugins(ui: &mut Ui, desk: &mut Desk) {
             section(ui, owner);
         }
         let mut value = desk.game.value(info.name);
-        let changed = row(ui, &title(name), |ui| {
-            let drag = egui::DragValue::new(&mut value).range(info.min..=info.max).speed(0.02);
-            let changed = ui.add(drag.clamp_existing_to_range(false)).changed();
-            note(ui, &info.help);
-            changed
-        });
+        let changed = row(ui, &title(name), |ui| edit(ui, &info, &mut value));
         if changed {
             desk.run(&format!("set {} {value}", info.name));
         }
     }
+}
+
+/// Help that reads `0 off, 1 on` or `Units: 0 feet, 1 metres` lists the choices.
+fn choices(help: &str) -> Vec<(f64, &str)> {
+    let list = help.rsplit(": ").next().unwrap_or(help);
+    let items = list.split(", ").filter_map(|item| item.split_once(' '));
+    items.filter_map(|(number, name)| Some((number.parse().ok()?, name))).collect()
+}
+
+/// Says whether the value was changed.
+fn edit(ui: &mut Ui, info: &ValueInfo, value: &mut f64) -> bool {
+    let (before, mut choices) = (*value, choices(&info.help));
+    if let ([(meaning, name)], 0.0, 1.0) = (&choices[..], info.min, info.max) {
+        if ui.checkbox(&mut (before == *meaning), title(name)).changed() {
+            *value = 1.0 - before.round();
+        }
+    } else if choices.len() > 1 {
+        if info.min <= 0.0 && choices.iter().all(|(number, _)| *number != 0.0) {
+            choices.insert(0, (0.0, "off"));
+        }
+        for (number, name) in choices {
+            if chip(ui, before == number, name).clicked() {
+                *value = number;
+            }
+        }
+    } else {
+        let drag = egui::DragValue::new(value).range(info.min..=info.max).speed(0.02);
+        ui.add(drag.clamp_existing_to_range(false));
+        note(ui, &info.help);
+    }
+    *value != before
 }

@@ -12,8 +12,9 @@ pub const GOOD: Color32 = Color32::from_rgb(112, 220, 160);
 pub const BAD: Color32 = Color32::from_rgb(255, 118, 104);
 pub const COOL: Color32 = Color32::from_rgb(104, 190, 255);
 pub const INK: Color32 = Color32::from_rgb(11, 15, 21);
-const RAISED: Color32 = Color32::from_rgb(29, 37, 48);
-const EDGE: Color32 = Color32::from_rgb(54, 66, 82);
+pub const SLATE: Color32 = Color32::from_rgb(17, 23, 31);
+const RAISED: Color32 = Color32::from_rgb(34, 43, 56);
+pub const EDGE: Color32 = Color32::from_rgb(54, 66, 82);
 const CHOSEN: Color32 = Color32::from_rgb(66, 50, 24);
 
 pub fn apply(context: &egui::Context) {
@@ -34,11 +35,11 @@ pub fn apply(context: &egui::Context) {
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.button_padding = vec2(10.0, 4.0);
         style.spacing.slider_width = 180.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         let visuals = &mut style.visuals;
         (visuals.window_fill, visuals.panel_fill) = (INK, INK);
         visuals.extreme_bg_color = Color32::from_rgb(5, 8, 12);
-        visuals.faint_bg_color = Color32::from_rgb(18, 24, 32);
+        visuals.faint_bg_color = Color32::from_rgb(23, 30, 40);
         (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
         visuals.window_stroke = Stroke::new(1.0, EDGE);
         visuals.weak_text_color = Some(DIM);
@@ -61,9 +62,8 @@ pub fn apply(context: &egui::Context) {
     });
 }
 
-/// Smoked glass, through which the flight still shows.
-pub fn glass(opacity: f32, margin: i8) -> Frame {
-    Frame::new().fill(INK.gamma_multiply(opacity)).inner_margin(Margin::same(margin))
+pub fn panel(fill: Color32, margin: i8) -> Frame {
+    Frame::new().fill(fill).inner_margin(Margin::same(margin))
 }
 
 /// Something that floats over the flight, at one of the window's edges or corners.
@@ -76,7 +76,7 @@ pub fn card<R>(
 ) -> R {
     let area =
         egui::Area::new(egui::Id::unique(name)).constrain_to(ui.available_rect_before_wrap());
-    let frame = glass(opacity, 12).corner_radius(5);
+    let frame = panel(INK.gamma_multiply(opacity), 12).corner_radius(5);
     area.anchor(place, -12.0 * place.to_sign()).show(ui, |ui| frame.show(ui, content).inner).inner
 }
 
@@ -112,7 +112,7 @@ pub fn key_cap(ui: &mut Ui, label: &str) {
 
 /// The one thing on a page that most people want.
 pub fn main_button(ui: &mut Ui, text: &str, width: f32) -> Response {
-    ui.add(Button::new(placard(text, 15.0, INK)).fill(ACCENT).min_size(vec2(width, 38.0)))
+    ui.add_sized(vec2(width, 38.0), Button::new(placard(text, 15.0, INK)).fill(ACCENT))
 }
 
 /// One of a few choices, in a row of chips.
@@ -122,7 +122,7 @@ pub fn chip(ui: &mut Ui, chosen: bool, text: impl Into<String>) -> Response {
 
 /// A choice with a line of explanation under its name.
 pub fn tile(ui: &mut Ui, chosen: bool, title: &str, detail: &str, width: f32) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, 48.0), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 64.0), Sense::click());
     let edge = match (response.hovered() || response.has_focus(), chosen) {
         (true, _) => TEXT,
         (false, true) => ACCENT,
@@ -132,10 +132,12 @@ pub fn tile(ui: &mut Ui, chosen: bool, title: &str, detail: &str, width: f32) ->
     let fill = if chosen { CHOSEN } else { RAISED };
     painter.rect(rect, 3, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
     let title_colour = if chosen { ACCENT } else { TEXT };
-    for (text, top, size, colour) in [(title, 6.0, 16.0, title_colour), (detail, 27.0, 12.5, DIM)] {
+    for (text, top, size, rows, colour) in
+        [(title, 6.0, 16.0, 1, title_colour), (detail, 27.0, 12.5, 2, DIM)]
+    {
         let font = FontId::proportional(size);
         let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, colour);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(width - 20.0);
+        (job.wrap.max_width, job.wrap.max_rows) = (width - 20.0, rows);
         painter.galley(rect.min + vec2(10.0, top), painter.layout_job(job), colour);
     }
     response

@@ -168,11 +168,13 @@ impl App {
         let Some(texture) = screen.begin(window, vsync) else { return Default::default() };
         let target = texture.texture.create_view(&Default::default());
         let start = Instant::now();
+        let (menus, covered_px) = screen.lay_out(window, |ui| self.menus.show(ui, desk));
+        let laid_out = Instant::now();
         // Standing still shows the state itself, so that an edit or a rewind is seen in full.
         let between = if desk.standing_still() { 1.0 } else { self.clock.fraction };
-        desk.game.draw(&target, between);
-        let scene = start.elapsed();
-        screen.draw_menus(window, &target, |ui| self.menus.show(ui, desk));
+        desk.game.draw(&target, between, covered_px);
+        let scene = laid_out.elapsed();
+        screen.draw_menus(menus, &target);
         let menus = start.elapsed() - scene;
         window.pre_present_notify();
         screen.gpu.queue.present(texture);

@@ -165,9 +165,10 @@ impl Game {
         }
     }
 
-    pub(super) fn draw(&mut self, target: &wgpu::TextureView, between: f64) {
+    pub(super) fn draw(&mut self, target: &wgpu::TextureView, between: f64, covered_px: [u32; 4]) {
         self.camera.size = [target.texture().width(), target.texture().height()];
         let Some(renderer) = &mut self.camera.renderer else { return };
+        renderer.covered_px = covered_px;
         let drawn =
             renderer.draw(&mut self.session.engine, &mut self.camera.views, target, between);
         self.report(drawn);

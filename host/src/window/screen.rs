@@ -98,28 +98,39 @@ impl Screen {
         None
     }
 
-    /// Draws the menus over the scene, in a submission of their own, so that they outlive a
-    /// graphics driver that is broken.
-    pub fn draw_menus(
+    /// Lays out the menus, and gives the pixels that they cover at the left, top, right and bottom.
+    pub fn lay_out(
         &mut self,
         window: &Window,
-        target: &TextureView,
-        add: impl FnMut(&mut egui::Ui),
-    ) {
+        mut add: impl FnMut(&mut egui::Ui),
+    ) -> (egui::FullOutput, [u32; 4]) {
         let context = self.egui.egui_ctx().clone();
         // The menus are laid out for 1280 by 720 points, and grow or shrink with the window.
         let [width, height] = self.size().map(|side| side as f32 / window.scale_factor() as f32);
         let zoom = (width / 1280.0).max(height / 960.0).min(height / 720.0).clamp(0.6, 4.0);
         context.set_zoom_factor((zoom * 10.0).round() / 10.0);
-        let mut output = context.run_ui(self.egui.take_egui_input(window), add);
-        self.egui.handle_platform_output(window, output.platform_output);
+        let mut covered = [0.0; 4];
+        let mut output = context.run_ui(self.egui.take_egui_input(window), |ui| {
+            let whole = ui.available_rect_before_wrap();
+            add(ui);
+            let free = ui.available_rect_before_wrap();
+            let (near, far) = (free.min - whole.min, whole.max - free.max);
+            covered = [near.x, near.y, far.x, far.y];
+        });
+        self.egui.handle_platform_output(window, std::mem::take(&mut output.platform_output));
+        let covered_px = covered.map(|points| (points * output.pixels_per_point) as u32);
+        (output, covered_px)
+    }
 
+    /// Draws the menus over the scene, in a submission of their own, so that they outlive a
+    /// graphics driver that is broken.
+    pub fn draw_menus(&mut self, mut output: egui::FullOutput, target: &TextureView) {
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.menus.update_texture(device, queue, id, change));
         }
         let pixels_per_point = output.pixels_per_point;
-        let shapes = context.tessellate(output.shapes, pixels_per_point);
+        let shapes = self.egui.egui_ctx().tessellate(output.shapes, pixels_per_point);
         if !shapes.is_empty() {
             let screen =
                 egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };

@@ -99,6 +99,21 @@ fn the_pitch_of_each_kind_of_engine_follows_it() {
 }
 
 #[test]
+fn the_horn_sounds_when_a_real_flight_nears_the_stall_and_not_before() {
+    let mut world = crate::common::world("trainer", &hardpoint_engine::Start::default());
+    let mut studio = Studio::new(&[]);
+    world.set_value("controls/throttle", 0.0).unwrap();
+    let horn = [0.0, 0.5].map(|pull| {
+        world.set_value("controls/pitch", world.value("controls/pitch-trim") + pull).unwrap();
+        let flying = |_: &u32| world.tick().is_ok() && world.value("air/stall-warning") < 0.5;
+        (0..2400).take_while(flying).for_each(drop);
+        studio.values = world.values().iter().map(|it| (it.name, world.value(it.name))).collect();
+        amplitude(&studio.hear(), 1650)
+    });
+    assert!(horn[0] < 0.01 && horn[1] > 0.1, "{horn:?}");
+}
+
+#[test]
 fn from_outside_an_aircraft_fades_with_distance_and_drops_in_pitch_as_it_passes() {
     let mut studio = Studio::new(&PISTON);
     let mut from = |distance_m, closing_mps| {

@@ -157,9 +157,9 @@ fn the_console_completes_and_recalls_commands() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     let flight = desktop.fly("--aircraft trainer");
     let before = desktop.pixels();
-    flight.keys("6");
+    flight.keys("Return");
     wait_for_a_different_picture(&desktop, &before);
-    for typing in ["key Return", "type ste", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
+    for typing in ["type ste", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
         .into_iter()
         .chain(["key Return", "key Up", "key Return", "type quit", "key Return"])
     {
