@@ -9,7 +9,7 @@ use hardpoint_engine::recording::{End, Playback, Recording};
 use hardpoint_scenery::Scenario;
 use serde_json::json;
 
-use super::{Game, Setup, output};
+use super::{FlightOptions, Game, Setup, output};
 use crate::acmi;
 use crate::session::Guard;
 
@@ -23,6 +23,12 @@ pub(super) struct Options {
     /// Flies it again, and exits with 1 if anything differs
     #[arg(long)]
     verify: bool,
+    /// Of the window [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = super::size)]
+    size: Option<[u32; 2]>,
+    /// The most frames a second that the window draws
+    #[arg(long, value_name = "N")]
+    max_fps: Option<u32>,
     #[command(flatten)]
     setup: Setup,
 }
@@ -40,7 +46,9 @@ pub(super) fn run(options: &Options, game: &Game) -> Result<u8> {
     let scenery = options.setup.scenery.clone().or(recording.heading.scenery.clone());
     let setup = Setup { scenery, ..options.setup.clone() };
     if options.acmi.is_none() && !options.verify {
-        return watch(Playback::new(recording)?, setup, game);
+        let (size, max_fps) = (options.size, options.max_fps);
+        let flight = FlightOptions { setup, size, max_fps, count: 1, ..FlightOptions::default() };
+        return crate::window::watch(Playback::new(recording)?, &flight, game);
     }
     let mut report = json!({"seconds": seconds, "whole": recording.end == End::Whole});
     if let Some(path) = &options.acmi {
@@ -66,10 +74,4 @@ pub(super) fn run(options: &Options, game: &Game) -> Result<u8> {
         output::json(&report)?;
     }
     Ok(0)
-}
-
-fn watch(_playback: Playback, _setup: Setup, _game: &Game) -> Result<u8> {
-    anyhow::bail!(
-        "there is no display to watch it on; --acmi exports it, and --verify flies it again"
-    )
 }

@@ -158,6 +158,11 @@ impl Input {
         self.release(|source| matches!(source, Source::Key(_)), settings, cockpit);
     }
 
+    /// Drops what was pressed while no ticks ran, before it can have its effect.
+    pub fn forget_holds(&mut self) {
+        self.held.clear();
+    }
+
     /// Where the pointer is, or `None` while it is not there to fly with.
     pub fn point(&mut self, pointer: Option<[f64; 2]>) {
         self.mouse_away = pointer.is_none();

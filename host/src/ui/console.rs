@@ -30,13 +30,7 @@ impl Console {
         let (older, newer, complete) =
             (pressed(Key::ArrowUp), pressed(Key::ArrowDown), pressed(Key::Tab));
         let asked = !ui.text_edit_focused() && std::mem::take(&mut desk.showing.prompt);
-        let candidates = if focused { self.candidates(desk) } else { Vec::new() };
-        if older || newer {
-            self.step_history(older);
-        } else if complete {
-            self.complete(&candidates);
-        }
-
+        let entered = pressed(Key::Enter);
         egui::ScrollArea::vertical()
             .max_height(96.0)
             .auto_shrink(false)
@@ -47,9 +41,15 @@ impl Console {
                     ui.label(message.rich_text().monospace());
                 }
             });
-        let edit = TextEdit::singleline(&mut self.line).id(id).code_editor();
+        let edit = TextEdit::singleline(&mut self.line).id(id).code_editor().return_key(None);
         let hint = "A command. Tab completes, Up recalls, Esc flies.";
         let mut output = edit.hint_text(hint).desired_width(f32::INFINITY).show(ui);
+        let candidates = if focused { self.candidates(desk) } else { Vec::new() };
+        if complete {
+            self.complete(&candidates);
+        } else if older || newer {
+            self.step_history(older);
+        }
         if older || newer || complete {
             let end = CCursor::new(self.line.chars().count());
             output.state.cursor.set_char_range(Some(CCursorRange::one(end)));
@@ -57,9 +57,7 @@ impl Console {
         } else if output.response.changed() {
             self.recall = None;
         }
-        let entered =
-            output.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if entered || asked {
+        if asked {
             output.response.request_focus();
         }
         if entered && !self.line.trim().is_empty() {

@@ -14,6 +14,7 @@ mod plugins;
 mod preferences;
 mod statistics;
 pub mod theme;
+mod timeline;
 
 use egui::Ui;
 
@@ -33,6 +34,7 @@ impl Menus {
         self.menu.show(ui, desk);
         if !desk.showing.menu {
             let keys = key_map(&desk.settings, &desk.input.aircraft);
+            timeline::show(ui, desk);
             self.inspector.show(ui, desk);
             overlays::show(ui, desk, &keys);
             if desk.showing.help && !desk.showing.inspector {

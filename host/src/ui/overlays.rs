@@ -19,6 +19,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
             ui.painter().line_segment([centre, pointer], stroke);
         }
     }
+    if desk.game.replay.is_some() {
+        return;
+    }
     if desk.game.value("state/crashed") > 0.0 {
         theme::card(ui, "crash", Align2::CENTER_CENTER, 0.9, |ui| {
             ui.set_max_width(420.0);

@@ -135,9 +135,14 @@ impl App {
         if [right, up] != [0.0; 2] {
             desk.game.camera.views.look_by(right * turn_deg, up * turn_deg);
         }
-        let ticks = if desk.standing_still() { 0 } else { self.clock.ticks_for(elapsed) };
+        let passed = if desk.standing_still() { Duration::ZERO } else { elapsed };
+        let ticks = self.clock.ticks_for(passed);
+        if desk.game.replay.is_some() {
+            desk.game.play(passed.min(RESTING));
+            self.menus.inspector.plots.sample(|name| desk.game.value(name));
+        }
         for _ in 0..ticks {
-            if desk.standing_still() || desk.game.is_over() {
+            if desk.standing_still() || desk.game.is_over() || desk.game.replay.is_some() {
                 break;
             }
             desk.act(|input, settings, game| {
@@ -173,6 +178,10 @@ impl App {
         // Standing still shows the state itself, so that an edit or a rewind is seen in full.
         let between = if desk.standing_still() { 1.0 } else { self.clock.fraction };
         desk.game.draw(&target, between, covered_px);
+        if std::mem::take(&mut desk.lose_device) {
+            screen.gpu.device.destroy();
+            screen.gpu.wait().ok();
+        }
         let scene = laid_out.elapsed();
         screen.draw_menus(menus, &target);
         let menus = start.elapsed() - scene;
@@ -199,8 +208,9 @@ impl App {
     fn dress(&mut self, window: &Window) {
         let desk = &self.desk;
         let state = if desk.standing_still() { ", paused" } else { "" };
+        let watching = if desk.game.replay.is_some() { "replay of " } else { "" };
         let view = desk.game.camera.views.view_name();
-        let title = format!("hardpoint: {}, {view}{state}", desk.game.aircraft_id());
+        let title = format!("hardpoint: {watching}{}, {view}{state}", desk.game.aircraft_id());
         if title != self.title {
             window.set_title(&title);
             self.title = title;

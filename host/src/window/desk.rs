@@ -25,6 +25,14 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("tune", "hello|game-over|blues|message", "Plays a tune."),
     ("snapshot", "", "Saves a screenshot in your pictures folder."),
     ("clear-messages", "", "Takes messages and errors off the screen."),
+    ("seek", "[+|-]SECONDS", "Goes to a time in a recording, or by so much."),
+    ("speed", "FACTOR", "Plays a recording so many times as fast as now."),
+    ("take-over", "", "Flies on from this point of a recording."),
+    (
+        "lose-device",
+        "",
+        "Destroys the graphics device as a reset would, to try a driver's recovery.",
+    ),
     ("quit", "", "Ends the game."),
 ];
 
@@ -50,6 +58,7 @@ pub struct Desk {
     pub showing: Showing,
     /// What the flight page has chosen.
     pub plan: FlightSettings,
+    pub lose_device: bool,
     pub quit: bool,
 }
 
@@ -74,7 +83,8 @@ impl Desk {
         // A flight of a set length must come to its end, whoever leaves the menu open.
         let flies_on = self.settings.window.fly_on_in_menu || self.game.session.end_tick.is_some();
         let Showing { paused, minimised, start, menu, .. } = self.showing;
-        paused || minimised || start || (menu && !flies_on)
+        let played_out = self.game.replay.as_ref().is_some_and(|it| it.time_s >= it.duration_s);
+        paused || minimised || start || played_out || (menu && !flies_on)
     }
 
     /// Takes in what has happened since the last frame.
@@ -124,7 +134,6 @@ impl Desk {
                 self.input.release_keys(&mut self.settings, &mut self.game);
                 if !self.showing.menu && std::mem::take(&mut self.showing.start) {
                     self.game.run("view cockpit");
-                    self.game.run("look ahead");
                     self.take_off();
                 }
             }
@@ -160,8 +169,31 @@ impl Desk {
                 self.game.messages.clear();
                 self.game.notice = None;
             }
+            "seek" | "speed" | "take-over" => {
+                self.replay_command(name, argument.unwrap_or_default())?
+            }
+            "lose-device" => self.lose_device = true,
             "quit" => self.quit = true,
             _ => self.run(line),
+        }
+        Ok(())
+    }
+
+    fn replay_command(&mut self, name: &str, argument: &str) -> Result<(), String> {
+        let replay = self.game.replay.as_mut().ok_or("no recording is being watched")?;
+        let number = || hardpoint_files::number(argument).ok_or(format!("`{name}` takes a number"));
+        match name {
+            "seek" if argument.starts_with(['+', '-']) => replay.time_s += number()?,
+            "seek" => replay.time_s = number()?,
+            "speed" => replay.speed = (replay.speed * number()?).clamp(0.125, 64.0),
+            _ => {
+                replay
+                    .hand_over(&mut self.game.session.engine)
+                    .map_err(|error| format!("{error:#}"))?;
+                (self.game.replay, self.showing.paused) = (None, false);
+                self.input.forget_holds();
+                self.game.tell(Ok("You have the controls.".into()));
+            }
         }
         Ok(())
     }

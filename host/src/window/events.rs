@@ -115,7 +115,14 @@ impl Router {
                 return true;
             }
         }
-        if !event.repeat {
+        let for_replay = super::replay::KEYS.iter().find(|(name, _)| *name == key);
+        if let Some((_, line)) =
+            for_replay.filter(|_| desk.game.replay.is_some() && !desk.showing.menu)
+        {
+            if !event.repeat || line.starts_with("seek") {
+                desk.run(line);
+            }
+        } else if !event.repeat {
             self.press(&key, true, desk);
         }
         false

@@ -1,13 +1,13 @@
 //! The flight as the window sees it: a session, its views, and what it has to tell the player.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use hardpoint_engine::{Contained, Engine, Event, Role, Start};
 use hardpoint_plugin_api::description::Command;
 
-use super::desk;
+use super::{Replay, desk};
 use crate::cli::output;
 use crate::input::{self, Cockpit, Lever, title};
 use crate::render::Shot;
@@ -24,6 +24,8 @@ pub struct Game {
     pub notice: Option<String>,
     /// Why the aircraft last crashed.
     pub crash: String,
+    /// While there is one, it takes the place of the flight.
+    pub replay: Option<Replay>,
     /// Commands that only the desk can carry out.
     pub(super) for_window: Vec<String>,
     /// Why the flight is over, once it is.
@@ -63,6 +65,7 @@ impl Game {
             messages: Messages::default(),
             notice: None,
             crash: String::new(),
+            replay: None,
             for_window: Vec::new(),
             ending: None,
         }
@@ -174,6 +177,13 @@ impl Game {
         self.report(drawn);
     }
 
+    /// Moves a recording on by so much real time.
+    pub(super) fn play(&mut self, elapsed: Duration) {
+        let Some(replay) = &mut self.replay else { return };
+        let shown = replay.show(&mut self.session.engine, elapsed);
+        self.report(shown);
+    }
+
     /// Starts a new flight.
     pub(super) fn begin(&mut self, plan: &FlightSettings) {
         let outcome = plan.scenario.parse().map_err(anyhow::Error::msg).and_then(|scenario| {
@@ -185,6 +195,7 @@ impl Game {
             let start = Start { airport, seed, ..Start::of(scenario, &sets) };
             self.session.engine.begin(Some(&plan.aircraft), start)
         });
+        self.replay.take_if(|_| outcome.is_ok());
         self.report(outcome);
     }
 
@@ -208,6 +219,9 @@ impl Cockpit for Game {
     }
 
     fn run(&mut self, line: &str) {
+        if self.replay.is_some() && Replay::refuses(self.engine(), line) {
+            return self.tell(Err("This is a recording. Take the controls first.".into()));
+        }
         let outcome = self.drive(|session, front| session.command(line, front));
         self.report(outcome);
     }

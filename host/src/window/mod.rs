@@ -7,6 +7,7 @@ mod events;
 mod game;
 mod keeper;
 mod peripherals;
+mod replay;
 mod screen;
 
 use anyhow::{Result, anyhow};
@@ -15,8 +16,10 @@ pub use desk::Desk;
 use game::Game;
 pub use game::commands;
 use hardpoint_engine::plugins::linker;
+use hardpoint_engine::recording::Playback;
 use hardpoint_plugin_api::abi::sound::SOUND;
 use keeper::{Keeper, Memo};
+pub use replay::Replay;
 use winit::event_loop::EventLoop;
 
 use crate::cli::{self, FlightOptions};
@@ -27,49 +30,52 @@ use crate::sound::{self, Speaker};
 
 /// Flies until the player quits or `--seconds` are up, and gives the exit status.
 pub fn fly(options: &FlightOptions, game: &cli::Game) -> Result<u8> {
-    let display = Display::open()?;
-    display.fly(Session::open(options, game)?, options, game.json)
+    let instead = "`hardpoint run` flies the same world without one, and takes --screenshot";
+    show(connect(instead)?, options, game, None)
 }
 
-/// The connection to the desktop. A process has one.
-pub struct Display(EventLoop<()>);
+/// Shows a recording until the player quits, and gives the exit status.
+pub fn watch(playback: Playback, options: &FlightOptions, game: &cli::Game) -> Result<u8> {
+    let instead = "--acmi exports the recording, and --verify flies it again";
+    show(connect(instead)?, options, game, Some(Replay::new(playback)))
+}
 
-impl Display {
-    /// Open it before the session, so that with no display no output file is touched.
-    pub fn open() -> Result<Display> {
-        linker::export_service(SOUND, &sound::service::TABLE);
-        EventLoop::new().map(Display).map_err(|error| {
-            // winit begins with the place in its own source.
-            let error = error.to_string();
-            let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause);
-            anyhow!(
-                "there is no display to open a window on: {cause}\n\
-                 `hardpoint run` flies the same world without one, and takes --screenshot"
-            )
-        })
-    }
+/// It comes before the session, so that with no display no output file is touched.
+fn connect(instead: &str) -> Result<EventLoop<()>> {
+    EventLoop::new().map_err(|error| {
+        // winit begins with the place in its own source.
+        let error = error.to_string();
+        let cause = error.split_once(": ").map_or(&*error, |(_, cause)| cause);
+        anyhow!("there is no display to open a window on: {cause}\n{instead}")
+    })
+}
 
-    /// Shows a session until it ends, and gives the exit status.
-    pub fn fly(self, session: Session, options: &FlightOptions, json: bool) -> Result<u8> {
-        let memo = Memo::left_in(&session);
-        let (mut desk, mut keeper) = set_up(session, options);
-        let (size, position) = match memo {
-            Some(Memo { views, showing, crash, size, position }) => {
-                desk.game.camera.views = views;
-                (desk.showing, desk.game.crash) = (showing, crash);
-                (Some(size), position)
-            }
-            None => {
-                begin(&mut desk, options);
-                (options.size, None)
-            }
-        };
-        keeper.save(&mut desk);
-        let placing = app::Placing { size, position, max_fps: options.max_fps };
-        let mut app = app::App::new(desk, keeper, placing);
-        self.0.run_app(&mut app)?;
-        app.finish(options, json)
-    }
+fn show(
+    events: EventLoop<()>,
+    options: &FlightOptions,
+    game: &cli::Game,
+    replay: Option<Replay>,
+) -> Result<u8> {
+    linker::export_service(SOUND, &sound::service::TABLE);
+    let session = Session::open(options, game)?;
+    let memo = Memo::left_in(&session);
+    let (mut desk, mut keeper) = set_up(session, options);
+    desk.game.replay = replay;
+    let (size, position) = match memo {
+        Some(Memo { views, showing, crash, size, position }) => {
+            (desk.game.camera.views, desk.showing, desk.game.crash) = (views, showing, crash);
+            (Some(size), position)
+        }
+        None => {
+            begin(&mut desk, options);
+            (options.size, None)
+        }
+    };
+    keeper.save(&mut desk);
+    let placing = app::Placing { size, position, max_fps: options.max_fps };
+    let mut app = app::App::new(desk, keeper, placing);
+    events.run_app(&mut app)?;
+    app.finish(options, game.json)
 }
 
 fn set_up(session: Session, options: &FlightOptions) -> (Desk, Keeper) {
@@ -81,8 +87,17 @@ fn set_up(session: Session, options: &FlightOptions) -> (Desk, Keeper) {
     game.camera.views.options = settings.view.clone();
     let plan = settings.flight.clone();
     let (input, speaker, showing) = (Input::default(), Speaker::open(), Default::default());
-    let mut desk =
-        Desk { game, input, settings, settings_path, speaker, showing, plan, quit: false };
+    let mut desk = Desk {
+        game,
+        input,
+        settings,
+        settings_path,
+        speaker,
+        showing,
+        plan,
+        lose_device: false,
+        quit: false,
+    };
     desk.plan_the_present_flight();
     let given = options.setup.sets.iter().map(|(name, _)| name.clone()).collect();
     (desk, Keeper::new(file, given))
@@ -100,6 +115,9 @@ fn begin(desk: &mut Desk, options: &FlightOptions) {
         // Straight to the engine, since there is no device yet to try the driver on.
         let chosen = desk.game.session.engine.command(&format!("graphics {}", window.graphics));
         desk.game.report(chosen);
+    }
+    if desk.game.replay.is_some() {
+        return desk.game.run("view chase");
     }
     let FlightOptions { scenario, setup, inputs, at, seconds, .. } = options;
     let named = [scenario, &setup.aircraft, &setup.airport].iter().any(|name| name.is_some());

@@ -131,7 +131,7 @@ impl Screen {
         }
         let pixels_per_point = output.pixels_per_point;
         let shapes = self.egui.egui_ctx().tessellate(output.shapes, pixels_per_point);
-        if !shapes.is_empty() {
+        if !shapes.is_empty() && !self.gpu.is_lost() {
             let screen =
                 egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point };
             let mut encoder = device.create_command_encoder(&Default::default());

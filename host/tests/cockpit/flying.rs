@@ -39,8 +39,12 @@ fn a_beginner_who_just_holds_the_nose_up_key_takes_off_in_every_powered_aircraft
                         input.key_down(key.parse().unwrap(), &mut settings, &mut flown);
                     }
                 }
-                if flown.0.value("position/height-m") > 6.0 {
+                // Once airborne, the pilot looks at the horizon three times a second.
+                if tick % 40 == 0 && flown.0.value("position/height-m") > 6.0 {
                     input.release_keys(&mut settings, &mut flown);
+                    if flown.0.value("attitude/pitch-deg") < 5.0 {
+                        input.key_down("Down".parse().unwrap(), &mut settings, &mut flown);
+                    }
                 }
                 input.tick(&mut settings, &mut flown);
                 flown.0.tick().unwrap();

@@ -75,8 +75,11 @@ impl Desktop {
     pub fn launch(&self, line: &str) -> Flight<'_> {
         let mut game = self.home.command();
         game.env("DISPLAY", &self.display);
-        game.args(words(line)).args(["--json", "--events", "events.jsonl", "--size"]);
+        game.args(words(line)).args(["--json", "--size"]);
         game.arg(format!("{}x{}", SIZE[0], SIZE[1]));
+        if !line.starts_with("replay") {
+            game.args(["--events", "events.jsonl"]);
+        }
         let file = |name| fs::File::create(self.home.path(name)).unwrap();
         let process = Process(game.stdout(file("out")).stderr(file("err")).spawn().unwrap());
         Flight { desktop: self, process }

@@ -106,7 +106,9 @@ fn losing_focus_releases_held_keys() {
 #[test]
 fn minimising_pauses_the_flight_and_restoring_resumes_it() {
     let Some(desktop) = Desktop::with(&["openbox"]) else { return };
-    let _manager = Process(desktop.command("openbox").stderr(Stdio::null()).spawn().unwrap());
+    let _manager = Process(
+        desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+    );
     until("a window manager", || desktop.xdotool("get_num_desktops").parse::<u32>().ok());
     let flight = desktop.fly("--aircraft trainer");
     desktop.xdotool(&format!("windowminimize --sync {}", flight.window()));
@@ -159,7 +161,7 @@ fn the_console_completes_and_recalls_commands() {
     let before = desktop.pixels();
     flight.keys("Return");
     wait_for_a_different_picture(&desktop, &before);
-    for typing in ["type ste", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
+    for typing in ["type step", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
         .into_iter()
         .chain(["key Return", "key Up", "key Return", "type quit", "key Return"])
     {
@@ -167,6 +169,65 @@ fn the_console_completes_and_recalls_commands() {
         std::thread::sleep(Duration::from_millis(300));
     }
     assert_eq!(flight.report().value("controls/flaps"), 0.4);
+}
+
+#[test]
+fn a_lost_graphics_device_is_opened_again_and_the_flight_is_the_same() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = desktop.fly("--at '0.2 lose-device' --at '1 pause' --at '1 menu'");
+    flight.wait_for_title("paused");
+    until("the menu", || (amber(&desktop) > 1000).then_some(()));
+    let report = flight.quit();
+    assert_eq!(report.events("process-fault"), [""; 0]);
+    assert_eq!(report.events("plugin-fault"), [""; 0]);
+    let undisturbed = format!("run --seconds {}", report.value("time/sim-s"));
+    assert_eq!(report.hash(), crate::common::hardpoint(&undisturbed).hash());
+}
+
+#[test]
+fn after_its_process_is_killed_the_game_comes_back_in_the_same_flight_and_view() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = desktop.fly("");
+    flight.keys("Return");
+    flight.wait_for_title("trainer, cockpit");
+    flight.keys("Tab F2");
+    flight.wait_for_title("fighter, chase");
+    let supervisor = flight.process.0.id();
+    let game = std::fs::read_to_string(format!("/proc/{supervisor}/task/{supervisor}/children"));
+    let kill = format!("kill -KILL {}", game.unwrap().trim());
+    assert!(desktop.command("sh").args(["-c", &kill]).status().unwrap().success());
+    flight.wait_for_event("recovered");
+    flight.wait_for_title("fighter, chase");
+    flight.focus();
+    flight.quit();
+}
+
+#[test]
+fn one_key_rewinds_out_of_a_crash() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+
+    let flight = desktop
+        .fly("runway --at '0.3 set position/height-m 5' --at '0.3 set velocity/down-mps 30'");
+    flight.wait_for_event("crashed");
+    flight.keys("4");
+    flight.wait_for_event("rewound");
+    assert_eq!(flight.quit().value("state/crashed"), 0.0);
+}
+
+#[test]
+fn a_recording_is_watched_from_any_time_and_flown_on_from_there() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    desktop.home.json(&common::words("run --seconds 100 --at '40 aircraft glider' --record f.hpr"));
+    let flight = desktop.fly("replay f.hpr");
+    flight.keys("space Home F1");
+    flight.wait_for_title("replay of trainer, cockpit, paused");
+    flight.keys(&["Right"; 10].join(" "));
+    flight.wait_for_title("replay of glider, cockpit, paused");
+    flight.keys("Tab t");
+    flight.wait_for_title(": glider, cockpit");
+    flight.keys("v");
+    let report = flight.quit();
+    assert!(report.value("time/sim-s") >= 50.0 && report.value("controls/speed-brake") == 1.0);
 }
 
 #[test]
