@@ -151,7 +151,7 @@ impl Game {
                 let colon = if detail.is_empty() { "" } else { ": " };
                 let tone = if event.is_trouble() { Tone::Error } else { Tone::News };
                 self.messages
-                    .add(tone, format!("{}{colon}{}", title(kind), detail.replace("->", "to")));
+                    .add(tone, format!("{}{colon}{}", title(kind), detail.replace("->", "to").replace('→', "to")));
             }
         }
     }
