@@ -12,6 +12,7 @@ fn main() {
     let root = manifest.parent().expect("the host is a member of the workspace");
     println!("cargo::rerun-if-env-changed=HARDPOINT_NO_EMBED");
     println!("cargo::rustc-env=HARDPOINT_TARGET={}", variable("TARGET"));
+    fs::write(out.join("carried.rs"), carried(root)).unwrap();
     let libraries = match env::var_os("HARDPOINT_NO_EMBED") {
         Some(_) => Vec::new(),
         None => build_plugins(root, &out),
@@ -24,6 +25,32 @@ fn main() {
     let mut hash = DefaultHasher::new();
     libraries.iter().for_each(|path| hash.write(&fs::read(path).unwrap()));
     println!("cargo::rustc-env=HARDPOINT_STOCK_HASH={:016x}", hash.finish());
+}
+
+/// The files from which `hardpoint new` makes a project, as a slice of names and texts.
+fn carried(root: &Path) -> String {
+    fn rows(path: &Path, name: &str) -> String {
+        let Ok(entries) = fs::read_dir(path) else {
+            return format!("({name:?}, include_str!({path:?})),");
+        };
+        let mut parts: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+        parts.sort();
+        parts
+            .iter()
+            .map(|part| rows(&path.join(part), &format!("{name}/{}", part.display())))
+            .collect()
+    }
+    let places = [
+        ("host/templates", "templates"),
+        ("plugin-api/src", "sdk/src"),
+        ("plugin-api/include", "sdk/include"),
+        ("LICENSE", "sdk/LICENSE"),
+    ];
+    let rows = places.map(|(path, name)| {
+        println!("cargo::rerun-if-changed={}", root.join(path).display());
+        rows(&root.join(path), name)
+    });
+    format!("&[{}]", rows.concat())
 }
 
 fn variable(name: &str) -> String {

@@ -112,6 +112,14 @@ pub fn exit_now(code: i32) -> ! {
     unsafe { libc::_exit(code) }
 }
 
+/// Ends this process and, if it leads a process group, all that it has started. They get the signal
+/// on which make removes a half-written target.
+pub fn end_group() -> ! {
+    // SAFETY: it takes only numbers, and fails if there is no such group.
+    unsafe { libc::killpg(libc::getpid(), libc::SIGTERM) };
+    exit_now(0)
+}
+
 /// How many threads this process has, if that can be told.
 pub fn thread_count() -> Option<usize> {
     Some(fs::read_dir("/proc/self/task").ok()?.count())

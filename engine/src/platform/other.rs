@@ -29,6 +29,11 @@ pub fn exit_now(code: i32) -> ! {
     std::process::exit(code)
 }
 
+/// Here what the process has started runs on to its end.
+pub fn end_group() -> ! {
+    exit_now(0)
+}
+
 /// How many threads this process has, if that can be told.
 pub fn thread_count() -> Option<usize> {
     None

@@ -20,6 +20,7 @@ use hardpoint_engine::Interruption;
 use hardpoint_engine::plugins::trial;
 use hardpoint_scenery::Scenario;
 pub use options::{FlightOptions, Setup, size};
+pub(crate) use run::run as run_headless;
 
 use crate::places::Places;
 use crate::{author, supervisor};
@@ -29,6 +30,7 @@ Examples:
   hardpoint                                  Fly
   hardpoint runway --aircraft f16            Start on the runway in the F-16
   hardpoint run --seconds 60 --json          Fly for a minute with no window
+  hardpoint new my-plane                     Start an aircraft of your own
   hardpoint trim --aircraft navion --modes   Steady flight and its modes";
 
 /// A flight simulator in which everything that flies, draws or talks is a plugin.
@@ -65,8 +67,10 @@ enum Command {
     /// Imports real terrain and airports
     #[command(subcommand)]
     Scenery(scenery::Command),
-    /// Validates a library, a project, an aircraft folder or a .dml file
-    Check(author::check::Options),
+    /// Flies a project, and rebuilds and reloads it on every save
+    Dev(author::dev::Options),
+    #[command(flatten)]
+    Author(author::Command),
 }
 
 /// What a command that loads plugins is given.
@@ -83,6 +87,7 @@ impl Command {
     fn flight(&self) -> Option<&FlightOptions> {
         match self {
             Command::Fly(options) | Command::Run(options) => Some(options),
+            Command::Dev(options) => Some(&options.flight),
             _ => None,
         }
     }
@@ -91,7 +96,7 @@ impl Command {
     fn run_alone(&self, json: bool) -> Option<Result<u8>> {
         Some(match self {
             Command::Scenery(command) => scenery::run(command, json),
-            Command::Check(options) => author::check::run(options, json),
+            Command::Author(command) => command.run(json),
             _ => return None,
         })
     }
@@ -107,6 +112,7 @@ impl Command {
             Command::Bench(options) => crate::bench::run(options, game),
             Command::Trim(options) => trim::run(options, game),
             Command::FlightTest(options) => flight_test::run(options, game),
+            Command::Dev(options) => author::dev::run(options, game),
             _ => unreachable!("the rest run alone"),
         }
     }

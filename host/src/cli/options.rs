@@ -34,6 +34,9 @@ pub struct Setup {
     /// Part of the starting state (repeatable); `hardpoint values` lists the names
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub sets: Vec<(String, f64)>,
+    /// Libraries or data that outrank all other plugins, as `dev`'s project does.
+    #[arg(skip)]
+    pub named: Vec<PathBuf>,
 }
 
 /// A flight, with or without a window.
@@ -125,8 +128,12 @@ impl Setup {
             );
             added.push(folder.canonicalize().unwrap_or(folder.clone()));
         }
-        let named: Vec<_> =
-            [self.aircraft()].into_iter().chain(named).filter_map(as_path).collect();
+        let named: Vec<_> = [self.aircraft()]
+            .into_iter()
+            .chain(named)
+            .filter_map(as_path)
+            .chain(self.named.clone())
+            .collect();
         let catalog = game.places.catalog(&named, &added);
         // A bare word that is no id, but is here, was typed as a path.
         if named.is_empty()

@@ -13,7 +13,7 @@ const USUAL_TICKS: u64 = 60 * TICKS_PER_S;
 /// Further behind the clock than this, it was suspended, and does not hurry to catch up.
 const MOST_LAG: Duration = Duration::from_millis(250);
 
-pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
+pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     let mut session = Session::open(options, game)?;
     let frontend = &mut Photographer::new(&mut session.engine, options.size);
     if !options.realtime {

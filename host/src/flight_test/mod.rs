@@ -16,7 +16,7 @@ use hardpoint_plugin_api::description::{Description, EngineKind};
 use hardpoint_scenery::{Scenario, Scenery};
 pub use page::html;
 pub use pilot::{Pilot, Readings};
-pub use report::{Figure, Part, Report};
+pub use report::{Figure, Part, Reading, Report, changes};
 
 /// The test decides these for itself.
 const FLOWN: [&str; 6] = ["position/", "attitude/", "velocity/", "rates/", "air/", "wind/"];

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// How a number in SI units is shown.
@@ -45,6 +46,28 @@ impl Figure {
     }
 }
 
+/// A figure as it is shown.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Reading {
+    key: String,
+    name: String,
+    number: String,
+    unit: String,
+}
+
+/// A phrase such as "stall 48 → 51 kt" for each figure that reads differently in `newer`.
+pub fn changes(older: &[Reading], newer: &[Reading]) -> Vec<String> {
+    let number = |all: &[Reading], key: &str| {
+        all.iter().find(|reading| reading.key == key).map(|reading| reading.number.clone())
+    };
+    let gained = newer.iter().filter(|reading| number(older, &reading.key).is_none());
+    let change = |Reading { key, name, unit, .. }: &Reading| {
+        let [old, new] = [older, newer].map(|all| number(all, key).unwrap_or("none".into()));
+        (old != new).then(|| format!("{name} {old} → {new} {unit}").trim_end().to_owned())
+    };
+    older.iter().chain(gained).filter_map(change).collect()
+}
+
 /// A curve. Its points are in SI units.
 #[derive(Clone, Debug)]
 pub struct Plot {
@@ -85,16 +108,15 @@ impl Report {
         self.figures().find(|figure| figure.key == key)
     }
 
-    /// A phrase such as "stall 48 → 51 kt" for each figure that reads differently in `newer`.
-    pub fn changes(&self, newer: &Report) -> Vec<String> {
-        let gained = newer.figures().filter(|figure| self.figure(&figure.key).is_none());
-        let change = |figure: &Figure| {
-            let [old, new] = [self, newer]
-                .map(|report| report.figure(&figure.key).map_or("none".into(), Figure::number));
-            let phrase = format!("{} {old} → {new} {}", figure.name, figure.unit.name);
-            (old != new).then(|| phrase.trim_end().to_owned())
+    /// The figures as the table shows them.
+    pub fn readings(&self) -> Vec<Reading> {
+        let reading = |figure: &Figure| Reading {
+            key: figure.key.clone(),
+            name: figure.name.clone(),
+            number: figure.number(),
+            unit: figure.unit.name.into(),
         };
-        self.figures().chain(gained).filter_map(change).collect()
+        self.figures().map(reading).collect()
     }
 
     /// The figures in SI units, and each part's note.
@@ -104,6 +126,7 @@ impl Report {
         json!({
             "aircraft": self.aircraft,
             "figures": Value::from_iter(figures),
+            "readings": self.readings(),
             "notes": Value::from_iter(notes),
         })
     }
@@ -140,7 +163,7 @@ mod tests {
         let old = report(&[("stall", 48.0), ("top speed", 120.1), ("lift-off", 55.0)]);
         let new = report(&[("stall", 51.0), ("top speed", 120.2), ("glide", 68.0)]);
         assert_eq!(
-            old.changes(&new),
+            changes(&old.readings(), &new.readings()),
             ["stall 48 → 51 kt", "lift-off 55 → none kt", "glide none → 68 kt"]
         );
     }

@@ -3,6 +3,7 @@
 
 mod guard;
 mod log;
+pub mod mail;
 mod photographer;
 mod record;
 pub mod script;
@@ -147,6 +148,7 @@ impl Session {
 
     /// Follows the plugin folders and keeps the files up to date. Call it once a frame, paused or not.
     pub fn poll(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
+        mail::deliver(&mut self.engine);
         self.engine.poll()?;
         self.hear(frontend)?;
         if self.flushed.elapsed() >= FLUSH { self.flush() } else { Ok(()) }

@@ -9,7 +9,7 @@ use hardpoint_engine::{Model, drivers, platform};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
 
-use super::{Outcome, Status, Subject, aircraft};
+use super::{Outcome, Status, Subject, aircraft, drawing};
 
 /// How a check that found nothing wrong ended, and what it has to say.
 pub(super) enum Verdict {
@@ -96,6 +96,13 @@ pub(super) const CHECKS: &[Check] = &[
         remedy: "put contacts ahead of, behind and to each side of the centre of mass, and lower \
                  than any structure",
         body: Body::Aircraft(aircraft::parks),
+    },
+    Check {
+        name: "draws",
+        about: "It draws each of its pages, or a frame, without a fault",
+        remedy: "allow for values that are zero or, where an aircraft lacks them, NaN; a shader's \
+                 error gives the line of your own WGSL",
+        body: Body::Whole(drawing::draws),
     },
     Check {
         name: "threads",

@@ -2,6 +2,7 @@
 
 mod aircraft;
 mod checks;
+mod drawing;
 mod subject;
 
 use std::fs;
@@ -12,19 +13,21 @@ use anyhow::{Context, Result, ensure};
 use checks::{CHECKS, Check};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use hardpoint_engine::blackbox::Panel;
-use hardpoint_engine::plugins::is_library;
+use hardpoint_engine::plugins::{MAIN_FILE, is_library, platform_folder};
 use hardpoint_engine::{platform, watchdog};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use subject::Subject;
 
+use super::new::for_a_shell;
+use super::project::Project;
 use crate::cli::output;
 use crate::places::Places;
 
 /// Passed check cases are listed one by one only up to this many.
 const LISTED_CASES: usize = 12;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Options {
     /// A library, a project, an aircraft folder or a .dml file
     pub path: PathBuf,
@@ -87,7 +90,7 @@ pub fn run(options: &Options, json: bool) -> Result<u8> {
     if let Some(scratch) = &options.report_in {
         return serve(options, scratch);
     }
-    let outcomes = outcomes(options).unwrap_or_else(|error| {
+    let outcomes = build_and_check(options).unwrap_or_else(|error| {
         vec![CHECKS[0].outcome(None, Status::Failed, format!("{error:#}"))]
     });
     let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
@@ -116,13 +119,44 @@ fn is_case(outcome: &Outcome) -> bool {
     CHECKS.iter().all(|check| outcome.name.split(' ').next() != Some(check.name))
 }
 
-/// Checks all that is at the options' path.
-pub fn outcomes(options: &Options) -> Result<Vec<Outcome>> {
+fn build_and_check(options: &Options) -> Result<Vec<Outcome>> {
     let path = &options.path;
     ensure!(path.exists(), "{}: there is no such file or folder", path.display());
+    let path = if path.is_dir() {
+        Project::open(path)?.build(false)?.path
+    } else {
+        std::path::absolute(path)?
+    };
     let (places, _lease) = Places::prepare()?;
-    let path = path.canonicalize()?;
-    check_one_path(&path, options, &places)
+    outcomes(&path, options, &places)
+}
+
+/// What there is to load at a path: an add-on's libraries for this computer, and its data.
+pub fn parts(path: &Path) -> Vec<PathBuf> {
+    let files = [path.into(), path.join(platform_folder())]
+        .map(fs::read_dir)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .flatten();
+    let mut parts: Vec<_> = files.map(|file| file.path()).filter(|file| is_library(file)).collect();
+    parts.sort();
+    if parts.is_empty() || path.join(MAIN_FILE).exists() {
+        parts.push(path.into());
+    }
+    parts
+}
+
+/// Checks all that is at an absolute path. The options' own is not used.
+pub fn outcomes(path: &Path, options: &Options, places: &Places) -> Result<Vec<Outcome>> {
+    let (parts, mut plugins) = (parts(path), options.plugins.clone());
+    if parts.len() > 1 {
+        // One part may read another, or import from it.
+        plugins.extend([path.into(), path.join(platform_folder())]);
+    }
+    let options = Options { plugins, ..options.clone() };
+    let outcomes = parts.iter().map(|part| check_one_path(part, &options, places));
+    Ok(outcomes.collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn check_one_path(path: &Path, options: &Options, places: &Places) -> Result<Vec<Outcome>> {
@@ -168,7 +202,8 @@ fn in_child(
         return Ok(serde_json::from_slice(&report)?);
     }
     let remedy = format!(
-        "find the place with a debugger: gdb --args hardpoint check {path:?} --only {} --in-process",
+        "find the place with a debugger: gdb --args hardpoint check {} --only {} --in-process",
+        for_a_shell(path),
         check.name
     );
     let status = if ending.hung { Status::Hung } else { Status::Crashed };

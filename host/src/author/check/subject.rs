@@ -16,6 +16,8 @@ pub(super) struct Subject {
     pub path: PathBuf,
     /// All the other plugins, and the subject itself if it is data.
     catalog: Catalog,
+    places: Places,
+    plugins: Vec<PathBuf>,
 }
 
 impl Subject {
@@ -25,7 +27,13 @@ impl Subject {
             _ => path,
         };
         let named = (!is_library(path)).then(|| path.to_owned());
-        Subject { path: path.into(), catalog: places.catalog(named.as_slice(), plugins) }
+        let catalog = places.catalog(named.as_slice(), plugins);
+        Subject { path: path.into(), catalog, places, plugins: plugins.into() }
+    }
+
+    /// All the plugins, with the subject first, after its trial.
+    pub fn as_a_flight_sees_it(&self) -> Catalog {
+        self.places.catalog(std::slice::from_ref(&self.path), &self.plugins)
     }
 
     /// The library, if that is what it is.

@@ -1,0 +1,56 @@
+//! Flight-tests each new version of an aircraft, in a process of its own, and says what changed.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::News;
+use crate::cli::output;
+use crate::flight_test::{Reading, changes};
+
+/// The reload has the processor to itself.
+const HEAD_START: Duration = Duration::from_millis(150);
+
+#[derive(Deserialize)]
+struct Report {
+    readings: Vec<Reading>,
+}
+
+/// Send it the path of each version. Those that come while it is busy give way to the newest.
+pub fn spawn(scratch: PathBuf, plugins: Vec<PathBuf>) -> Sender<PathBuf> {
+    let (sender, paths) = channel::<PathBuf>();
+    thread::spawn(move || {
+        let mut before: Option<Report> = None;
+        while let Ok(path) = paths.recv() {
+            // The first version must be read before its author can replace it.
+            before.iter().for_each(|_| thread::sleep(HEAD_START));
+            let path = paths.try_iter().last().unwrap_or(path);
+            let Some(now) = test(&path, &scratch, &plugins) else { continue };
+            let changes = before.iter().flat_map(|before| changes(&before.readings, &now.readings));
+            let changes: Vec<_> = changes.collect();
+            if !changes.is_empty() {
+                output::tell(&format!("handling-changed: {}", changes.join(", ")));
+                _ = output::json(&News::Handling(changes.join(", ")));
+            } else if before.is_none() {
+                output::tell("Flight-tested. Each save will show what it changes.");
+            }
+            before = Some(now);
+        }
+    });
+    sender
+}
+
+/// None if it is no aircraft, or a broken one, of which the flight itself tells.
+fn test(path: &Path, scratch: &Path, plugins: &[PathBuf]) -> Option<Report> {
+    let output = Command::new(std::env::current_exe().ok()?)
+        .args(["flight-test", "--json", "--aircraft"])
+        .args([path, Path::new("--out"), scratch])
+        .args(plugins.iter().flat_map(|folder| [Path::new("--plugins"), folder]))
+        .stdin(Stdio::null())
+        .output();
+    serde_json::from_slice(&output.ok()?.stdout).ok()
+}

@@ -1,0 +1,194 @@
+//! `hardpoint dev`: a flight, and a process beside it that builds the project at each save.
+//!
+//! The engine's own watcher reloads the library. Each game process starts a builder of its own, which
+//! ends, with all that it started, when the pipe from that process closes, however it does.
+
+mod builder;
+mod handling;
+mod sources;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+pub use builder::{BuilderOptions, serve};
+use hardpoint_engine::blackbox::Panel;
+use hardpoint_engine::plugins::{Found, MAIN_FILE, Store};
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use hardpoint_plugin_api::abi::graphics::GRAPHICS;
+use serde::{Deserialize, Serialize};
+
+use super::project::Project;
+use crate::cli::{self, FlightOptions, Game, output};
+use crate::session::{Session, mail};
+use crate::window::Display;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A project in Rust or C, or a folder of aircraft data
+    dir: PathBuf,
+    #[command(flatten)]
+    pub flight: FlightOptions,
+}
+
+/// What the builder tells the game process, as lines of JSON.
+#[derive(Serialize, Deserialize)]
+enum News {
+    /// The library, and how long it took; or the folder of data, which takes no time.
+    Ready(PathBuf, Option<Duration>),
+    Failed(String),
+    Handling(String),
+}
+
+/// What is being worked on. It is kept in the run's folder, for the next game process.
+#[derive(Serialize, Deserialize)]
+struct Work {
+    path: PathBuf,
+    is_aircraft: bool,
+    graphics: Option<String>,
+}
+
+pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
+    let note = game.places.run.join("dev-work");
+    let earlier = fs::read(&note).ok().map(|bytes| serde_json::from_slice(&bytes)).transpose()?;
+    if earlier.is_none() {
+        // Mistakes in the command line must not wait for a build.
+        flight.start()?;
+        let project = Project::open(dir)?;
+        ensure!(
+            project.tool.is_some() || holds_aircraft(&project.folder, flight, game),
+            "{} holds no Cargo.toml, Makefile or {MAIN_FILE}; `hardpoint new DIR` makes a project",
+            dir.display()
+        );
+    }
+    let (_builder, news) = Builder::start(dir, flight, game)?;
+    let resumed = earlier.is_some();
+    let work: Work = match earlier {
+        Some(work) => work,
+        None => match first_good_build(&news, flight, game)? {
+            Some(work) => work,
+            None => bail!("it was stopped before any version could fly"),
+        },
+    };
+    Store::write_whole(&note, &serde_json::to_vec(&work)?)?;
+
+    let mut flight = flight.clone();
+    flight.setup.named.push(work.path.clone());
+    let own = work.is_aircraft.then(|| work.path.to_string_lossy().into_owned());
+    flight.setup.aircraft = flight.setup.aircraft.or(own);
+    flight.graphics = flight.graphics.or(work.graphics.clone());
+    // With a scenario named, the window goes straight to the flight.
+    flight.scenario.get_or_insert("free-flight".into());
+    thread::spawn(move || pass_on(&news, work, &note, resumed));
+    match Display::open() {
+        Ok(display) => display.fly(Session::open(&flight, game)?, &flight, game.json),
+        Err(_) => {
+            if !resumed {
+                output::tell("There is no display, so it flies with no window. Ctrl-C ends it.");
+            }
+            cli::run_headless(&FlightOptions { realtime: true, ..flight }, game)
+        }
+    }
+}
+
+fn holds_aircraft(folder: &Path, flight: &FlightOptions, game: &Game) -> bool {
+    let catalog = game.places.catalog(&[folder.into()], &flight.setup.plugins);
+    catalog.offers().iter().any(|offer| offer.path == folder)
+}
+
+/// Waits until there is something that can fly, unless the user gives up first.
+fn first_good_build(
+    news: &Receiver<News>,
+    flight: &FlightOptions,
+    game: &Game,
+) -> Result<Option<Work>> {
+    while Panel::current().stop.load(Relaxed) == 0 {
+        match news.recv_timeout(Duration::from_millis(50)) {
+            Ok(News::Ready(path, _)) => match Work::at(path, flight, game) {
+                Ok(work) => return Ok(Some(work)),
+                Err(error) => output::tell(&format!("error: {error:#}")),
+            },
+            Ok(News::Failed(_)) => {}
+            Ok(News::Handling(_)) | Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => bail!("its builder has ended"),
+        }
+        output::tell("The flight starts when you save a version that works. Ctrl-C gives up.");
+    }
+    Ok(None)
+}
+
+impl Work {
+    fn at(path: PathBuf, flight: &FlightOptions, game: &Game) -> Result<Work> {
+        let catalog = game.places.catalog(std::slice::from_ref(&path), &flight.setup.plugins);
+        let entry = catalog.entries().iter().find(|entry| entry.path == path);
+        let entry = entry.with_context(|| format!("{} has gone", path.display()))?;
+        if let Some(problem) = &entry.problem {
+            bail!("cannot load {}: {}", path.display(), problem.why());
+        }
+        if matches!(entry.found, Found::Data(_)) {
+            catalog.model(&path.to_string_lossy())?;
+        }
+        let id_of = |interface| Some(catalog.named(interface, &path).ok()?.listing.id);
+        Ok(Work { is_aircraft: id_of(AIRCRAFT).is_some(), graphics: id_of(GRAPHICS), path })
+    }
+}
+
+/// Turns the builder's news into the flight's events.
+fn pass_on(news: &Receiver<News>, mut work: Work, note: &Path, mut catching_up: bool) {
+    for news in news {
+        match news {
+            News::Ready(path, took) => {
+                if let Some(took) = took.filter(|_| !catching_up) {
+                    let detail = format!("in {:.2} s", took.as_secs_f64());
+                    mail::post(move |engine| engine.event("built", detail));
+                }
+                // The package has been renamed, or the target folder moved.
+                if path != work.path {
+                    work.path.clone_from(&path);
+                    _ = serde_json::to_vec(&work).map(|bytes| Store::write_whole(note, &bytes));
+                    mail::post(move |engine| engine.catalog().rescan(Some(&path)));
+                }
+            }
+            News::Failed(text) => mail::post(move |engine| engine.event("build-failed", text)),
+            News::Handling(text) => {
+                mail::post(move |engine| engine.event("handling-changed", text))
+            }
+        }
+        catching_up = false;
+    }
+}
+
+struct Builder(Child);
+
+impl Builder {
+    fn start(dir: &Path, flight: &FlightOptions, game: &Game) -> Result<(Builder, Receiver<News>)> {
+        let mut command = Command::new(&game.places.program);
+        command.arg("dev-builder").args([&std::path::absolute(dir)?, &game.places.run]);
+        command.arg("--").args(&flight.setup.plugins).stdin(Stdio::piped()).stdout(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn().context("cannot start the builder")?;
+        let (lines, (sender, news)) =
+            (BufReader::new(child.stdout.take().expect("piped")), channel());
+        thread::spawn(move || {
+            let lines = lines.lines().map_while(Result::ok);
+            lines
+                .flat_map(|line| serde_json::from_str(&line))
+                .try_for_each(|news| sender.send(news))
+        });
+        Ok((Builder(child), news))
+    }
+}
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        // This closes its standard input first.
+        _ = self.0.wait();
+    }
+}

@@ -1,0 +1,135 @@
+//! `hardpoint new`: a working project, from templates and an SDK that the executable carries.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use clap::error::ErrorKind;
+use serde_json::json;
+
+/// Under `templates/`, `sdk/src/` and `sdk/include/`.
+const CARRIED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/carried.rs"));
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A new or empty folder; its name is the plugin's id
+    dir: PathBuf,
+    #[arg(long, default_value = "aircraft")]
+    kind: Kind,
+    /// C and TOML are for aircraft
+    #[arg(long, default_value = "rust")]
+    lang: Language,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Kind {
+    Aircraft,
+    Display,
+    Graphics,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Language {
+    Rust,
+    C,
+    Toml,
+}
+
+pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8> {
+    let template = format!("{lang:?}-{kind:?}").to_lowercase();
+    if lang != Language::Rust && kind != Kind::Aircraft {
+        let why = "only an aircraft has a template in C or TOML; leave out --lang\n";
+        clap::Error::raw(ErrorKind::ArgumentConflict, why).exit();
+    }
+    let shown = dir.display();
+    ensure!(!dir.exists() || dir.is_dir(), "{shown} is a file; name a new or empty folder");
+    let is_empty = fs::read_dir(dir).map_or(true, |mut entries| entries.next().is_none());
+    ensure!(is_empty, "{shown} is not empty, so it is left as it is; name a new or empty folder");
+    let whole = dir.canonicalize().or_else(|_| std::path::absolute(dir))?;
+    let name = whole.file_name().unwrap_or_default().to_string_lossy();
+    let id = plain(&name, |c| c.is_alphanumeric() || "-_.".contains(c));
+    ensure!(!id.is_empty(), "{shown} gives no id; put a letter or a digit in the folder's name");
+
+    let (files, main) = files(&template, lang, &id);
+    for (name, text) in &files {
+        let path = dir.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(dir))
+            .and_then(|()| fs::write(&path, text))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    // Data has no id but its folder's name.
+    let id = if lang == Language::Toml { &*name } else { &id };
+    let words = format!(
+        "Made `{id}` in {shown}. Fly it, and change {} as you go:\n\n  hardpoint dev {}",
+        dir.join(main).display(),
+        for_a_shell(dir)
+    );
+    super::report(json, &json!({"id": id, "folder": whole.to_string_lossy()}), &words)
+}
+
+/// The runs of `kept` characters, joined by hyphens. No others reach generated source, so a name
+/// cannot end a string or a comment there.
+fn plain(name: &str, kept: fn(char) -> bool) -> String {
+    let words: Vec<_> = name.split(|c| !kept(c)).filter(|word| !word.is_empty()).collect();
+    words.join("-").trim_start_matches(['.', '-']).into()
+}
+
+/// A path as it must be typed.
+pub(super) fn for_a_shell(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/.-_".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn carried(name: &str) -> &'static str {
+    CARRIED.iter().find(|(carried, _)| *carried == name).expect("the build script lists it").1
+}
+
+/// Of the cargo package and the library: ASCII, and not that of a dependency.
+fn package_name(id: &str) -> String {
+    let name = plain(&id.to_lowercase(), |c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let crates = carried("templates/rust/Cargo.lock.in").replace('_', "-");
+    let is_taken = crates.contains(&format!("name = \"{}\"", name.replace('_', "-")));
+    match name.starts_with(char::is_alphabetic) && !is_taken {
+        true => name,
+        false => format!("plugin-{name}").trim_end_matches('-').into(),
+    }
+}
+
+/// The project's files, and the name of the one to start in.
+fn files(template: &str, lang: Language, id: &str) -> (Vec<(&'static str, String)>, &'static str) {
+    let package = package_name(id);
+    let library = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_"));
+    let (main, mut files) = match lang {
+        Language::Rust => {
+            let mut files = vec![
+                (".gitignore", "/target\n/*.zip\n"),
+                ("Cargo.toml", carried("templates/rust/Cargo.toml.in")),
+                ("Cargo.lock", carried("templates/rust/Cargo.lock.in")),
+                ("sdk/Cargo.toml", carried("templates/rust/sdk.toml.in")),
+            ];
+            files.extend(CARRIED.iter().filter(|(name, _)| name.starts_with("sdk/")));
+            ("src/lib.rs", files)
+        }
+        Language::C => {
+            let header = ("hardpoint.h", carried("sdk/include/hardpoint.h"));
+            ("aircraft.c", vec![(".gitignore", "/@LIBRARY@\n/*.zip\n"), header])
+        }
+        Language::Toml => ("aircraft.toml", Vec::new()),
+    };
+    let folder = format!("templates/{template}/");
+    files.extend(
+        CARRIED.iter().filter_map(|(name, text)| Some((name.strip_prefix(&folder)?, *text))),
+    );
+    files.push(("addon.toml", carried("templates/addon.toml")));
+    files.push(("README.md", carried("templates/README.md")));
+    let fill = |text: &str| {
+        let text = text.replace("@PACKAGE@", &package).replace("@LIBRARY@", &library);
+        text.replace("@MAIN@", main)
+            .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
+            .replace("@ID@", id)
+    };
+    (files.into_iter().map(|(name, text)| (name, fill(text))).collect(), main)
+}
