@@ -32,7 +32,7 @@ static const char DESCRIPTION[] = JSON({
   "states": [{"name": "spool", "min": 0, "max": 1, "help": "The engine's power, which lags the throttle"}],
   "readouts": [{"name": "landings", "help": "How many it has made"}],
   "contacts": [
-    {"name": "nose wheel", "at_m": [1.4, 0, 1.15], "kind": "steered"},
+    {"name": "nose wheel", "at_m": [1.4, 0, 1.15], "kind": "steered", "static_deflection_m": 0.03},
     {"name": "left wheel", "at_m": [-0.27, -1.1, 1.15], "brake": "left"},
     {"name": "right wheel", "at_m": [-0.27, 1.1, 1.15], "brake": "right"},
     {"name": "propeller", "at_m": [2.05, 0, 0.8], "kind": "structure"},

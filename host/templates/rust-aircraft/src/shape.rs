@@ -38,4 +38,6 @@ pub fn draw(plane: &mut Description) {
         .structure("fin", [-4.2, 0.0, -1.4])
         .structure("wing tip", [0.0, 4.5, 0.05])
         .eye([0.0, 0.0, -0.65]);
+    // A stiff nose leg keeps the propeller off the ground under braking.
+    plane.contacts[0].static_deflection_m = 0.03;
 }
