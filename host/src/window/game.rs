@@ -150,8 +150,14 @@ impl Game {
             _ => {
                 let colon = if detail.is_empty() { "" } else { ": " };
                 let tone = if event.is_trouble() { Tone::Error } else { Tone::News };
-                self.messages
-                    .add(tone, format!("{}{colon}{}", title(kind), detail.replace("->", "to").replace('→', "to")));
+                self.messages.add(
+                    tone,
+                    format!(
+                        "{}{colon}{}",
+                        title(kind),
+                        detail.replace("->", "to").replace('→', "to")
+                    ),
+                );
             }
         }
     }

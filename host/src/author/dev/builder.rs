@@ -9,7 +9,7 @@ use anyhow::Result;
 use hardpoint_engine::platform;
 
 use super::sources::Sources;
-use super::{News, handling};
+use super::{BUILD_FAILED, News, handling};
 use crate::author::project::{BuildFailed, Project};
 use crate::cli::output;
 
@@ -49,7 +49,7 @@ pub fn serve(BuilderOptions { dir, scratch, plugins }: &BuilderOptions) -> Resul
                     output::tell(&format!("error: {error:#}"));
                     format!("{error:#}")
                 });
-                output::json(&News::Failed(text))?;
+                output::json(&News::Event(BUILD_FAILED.into(), text))?;
             }
         }
         if !raced {

@@ -30,14 +30,14 @@ pub fn spawn(scratch: PathBuf, plugins: Vec<PathBuf>) -> Sender<PathBuf> {
             before.iter().for_each(|_| thread::sleep(HEAD_START));
             let path = paths.try_iter().last().unwrap_or(path);
             let Some(now) = test(&path, &scratch, &plugins) else { continue };
-            let changes = before.iter().flat_map(|before| changes(&before.readings, &now.readings));
-            let changes: Vec<_> = changes.collect();
-            if !changes.is_empty() {
-                output::tell(&format!("handling-changed: {}", changes.join(", ")));
-                _ = output::json(&News::Handling(changes.join(", ")));
-            } else if before.is_none() {
-                output::tell("Flight-tested. Each save will show what it changes.");
-            }
+            let changes = before.map(|before| changes(&before.readings, &now.readings));
+            let (kind, detail) = match changes {
+                None => ("flight-tested", "each save will show what it changes".into()),
+                Some(none) if none.is_empty() => ("flight-tested", "no figure has changed".into()),
+                Some(changes) => ("handling-changed", changes.join(", ")),
+            };
+            output::tell(&format!("{kind}: {detail}"));
+            _ = output::json(&News::Event(kind.into(), detail));
             before = Some(now);
         }
     });

@@ -29,6 +29,8 @@ use crate::cli::{self, FlightOptions, Game, output};
 use crate::session::{Session, mail};
 use crate::window::Display;
 
+const BUILD_FAILED: &str = "build-failed";
+
 #[derive(clap::Args)]
 pub struct Options {
     /// A project in Rust or C, or a folder of aircraft data
@@ -42,8 +44,8 @@ pub struct Options {
 enum News {
     /// The library, and how long it took; or the folder of data, which takes no time.
     Ready(PathBuf, Option<Duration>),
-    Failed(String),
-    Handling(String),
+    /// Its kind and its detail.
+    Event(String, String),
 }
 
 /// What is being worked on. It is kept in the run's folder, for the next game process.
@@ -114,8 +116,8 @@ fn first_good_build(
                 Ok(work) => return Ok(Some(work)),
                 Err(error) => output::tell(&format!("error: {error:#}")),
             },
-            Ok(News::Failed(_)) => {}
-            Ok(News::Handling(_)) | Err(RecvTimeoutError::Timeout) => continue,
+            Ok(News::Event(kind, _)) if kind == BUILD_FAILED => {}
+            Ok(News::Event(..)) | Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => bail!("its builder has ended"),
         }
         output::tell("The flight starts when you save a version that works. Ctrl-C gives up.");
@@ -155,10 +157,7 @@ fn pass_on(news: &Receiver<News>, mut work: Work, note: &Path, mut catching_up: 
                     mail::post(move |engine| engine.catalog().rescan(Some(&path)));
                 }
             }
-            News::Failed(text) => mail::post(move |engine| engine.event("build-failed", text)),
-            News::Handling(text) => {
-                mail::post(move |engine| engine.event("handling-changed", text))
-            }
+            News::Event(kind, detail) => mail::post(move |engine| engine.event(&kind, detail)),
         }
         catching_up = false;
     }
