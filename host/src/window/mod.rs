@@ -41,7 +41,7 @@ pub fn watch(playback: Playback, options: &FlightOptions, game: &cli::Game) -> R
 }
 
 /// It comes before the session, so that with no display no output file is touched.
-fn connect(instead: &str) -> Result<EventLoop<()>> {
+pub(crate) fn connect(instead: &str) -> Result<EventLoop<()>> {
     EventLoop::new().map_err(|error| {
         // winit begins with the place in its own source.
         let error = error.to_string();
@@ -50,7 +50,7 @@ fn connect(instead: &str) -> Result<EventLoop<()>> {
     })
 }
 
-fn show(
+pub(crate) fn show(
     events: EventLoop<()>,
     options: &FlightOptions,
     game: &cli::Game,

@@ -26,8 +26,8 @@ use serde::{Deserialize, Serialize};
 
 use super::project::Project;
 use crate::cli::{self, FlightOptions, Game, output};
-use crate::session::{Session, mail};
-use crate::window::Display;
+use crate::session::mail;
+use crate::window;
 
 const BUILD_FAILED: &str = "build-failed";
 
@@ -88,8 +88,8 @@ pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
     // With a scenario named, the window goes straight to the flight.
     flight.scenario.get_or_insert("free-flight".into());
     thread::spawn(move || pass_on(&news, work, &note, resumed));
-    match Display::open() {
-        Ok(display) => display.fly(Session::open(&flight, game)?, &flight, game.json),
+    match window::connect("") {
+        Ok(desktop) => window::show(desktop, &flight, game, None),
         Err(_) => {
             if !resumed {
                 output::tell("There is no display, so it flies with no window. Ctrl-C ends it.");
