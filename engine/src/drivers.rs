@@ -24,7 +24,7 @@ const DISPLAY_PATIENCE_MS: u64 = 2_000;
 /// A frame may wait for a software GPU.
 const GRAPHICS_PATIENCE_MS: u64 = 5_000;
 /// No plugin may ask for these: they read or write files, or load code from a path.
-const FORBIDDEN: [&str; 4] = ["save", "load", "screenshot", "install"];
+const FORBIDDEN: [&str; 5] = ["save", "load", "screenshot", "snapshot", "install"];
 
 /// The drivers' settings, with their present values.
 pub(crate) type Settings = BTreeMap<ValueId, (ValueInfo, f64)>;

@@ -213,7 +213,7 @@ pub const ACTIONS: &[(&str, &[Action])] = &[
             ("4", "rewind 10", "Rewind 10 s"),
             ("5", "fly-again", "Fly it again"),
             ("6", "inspector", "Inspector and console"),
-            ("Enter", "console", "Type a command"),
+            ("Ctrl+Enter", "console", "Type a command"),
             ("7", "clear-messages", "Clear messages"),
             ("8", "sound", "Sound level"),
             ("9", "macro record", "Record a macro"),

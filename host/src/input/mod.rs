@@ -54,7 +54,12 @@ fn full_name(control: &str) -> String {
 
 /// `speed-brake` as `Speed brake`.
 pub fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
+    sentence(&name.replace('-', " "))
+}
+
+/// With a capital first letter.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

@@ -35,11 +35,14 @@ impl ControlsPage {
             ui.checkbox(&mut self.for_this_aircraft, label);
         });
         prompt(ui, desk);
-        egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Keys => self.keys(ui, desk),
-            Tab::Axes => self.axes(ui, desk),
-            Tab::Macros => macros(ui, desk),
-        });
+        egui::ScrollArea::both().id_salt(self.tab as u8).auto_shrink(false).show(
+            ui,
+            |ui| match self.tab {
+                Tab::Keys => self.keys(ui, desk),
+                Tab::Axes => self.axes(ui, desk),
+                Tab::Macros => macros(ui, desk),
+            },
+        );
     }
 
     fn profile(&self, desk: &Desk) -> Option<String> {
@@ -206,15 +209,13 @@ fn prompt(ui: &mut Ui, desk: &mut Desk) {
         },
         Wanted::Calibration(_) => "Move every axis to both ends, then let the sticks go.".into(),
     };
-    egui::Modal::new(egui::Id::unique("capture"))
-        .frame(theme::panel(theme::INK, 24).corner_radius(5))
-        .show(ui, |ui| {
-            ui.label(RichText::new(text).size(18.0).color(theme::ACCENT));
-            note(ui, "Esc cancels.");
-            if matches!(wanted, Wanted::Calibration(_)) && ui.button("Done").clicked() {
-                desk.input.finish_calibration(&mut desk.settings);
-            }
-        });
+    theme::dialog(ui, "capture", |ui| {
+        ui.label(RichText::new(text).size(18.0).color(theme::ACCENT));
+        note(ui, "Esc cancels.");
+        if matches!(wanted, Wanted::Calibration(_)) && ui.button("Done").clicked() {
+            desk.input.finish_calibration(&mut desk.settings);
+        }
+    });
 }
 
 fn macros(ui: &mut Ui, desk: &mut Desk) {

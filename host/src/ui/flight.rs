@@ -69,7 +69,7 @@ fn tiles(ui: &mut Ui, choices: Vec<(&str, &str)>, chosen: &mut String) {
         ui.horizontal(|ui| {
             for &(id, summary) in row {
                 let tile = theme::tile(ui, id == chosen, &title(id), summary, width);
-                if tile.on_hover_text(summary).clicked() {
+                if tile.clicked() {
                     *chosen = id.into();
                 }
             }

@@ -39,7 +39,9 @@ impl Menu {
         side("page", width.min(ui.available_width())).frame(theme::panel(theme::SLATE, 20)).show(
             ui,
             |ui| {
-                let scrolling = egui::ScrollArea::vertical().auto_shrink(false);
+                let scrolling = egui::ScrollArea::vertical()
+                    .id_salt(("page", self.page as u8))
+                    .auto_shrink(false);
                 match self.page {
                     Page::Flight => drop(scrolling.show(ui, |ui| flight::show(ui, desk))),
                     Page::Controls => self.controls.show(ui, desk),

@@ -31,6 +31,7 @@ pub struct Menus {
 
 impl Menus {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        overlays::question(ui, desk);
         self.menu.show(ui, desk);
         if !desk.showing.menu {
             let keys = key_map(&desk.settings, &desk.input.aircraft);

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align2, RichText, Stroke, Ui, vec2};
+use egui::{Align2, Key, RichText, Stroke, Ui, vec2};
 
 use super::Desk;
 use super::help::key_for;
 use super::theme::{self, ACCENT, BAD, placard};
-use crate::input::Chord;
+use crate::input::{Chord, sentence};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
     if desk.settings.mouse.flying {
@@ -64,11 +64,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
     }
 }
 
-fn sentence(cause: &str) -> String {
-    let mut letters = cause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// An error that stays until it is mended, such as a compiler's. The old code flies on beneath it.
 pub fn notice(ui: &Ui, desk: &mut Desk) {
     let Some(text) = desk.game.notice.clone() else { return };
@@ -90,4 +85,25 @@ pub fn notice(ui: &Ui, desk: &mut Desk) {
             },
         );
     });
+}
+
+/// Asks before an add-on is installed. Only a click or Y agrees, never a key that flies.
+pub fn question(ui: &Ui, desk: &mut Desk) {
+    let Some(question) = desk.installer.question() else { return };
+    let answer = theme::dialog(ui, "question", |ui| {
+        ui.label(placard("Install", 13.0, ACCENT));
+        ui.label(question);
+        let pressed = |ui: &Ui, key| ui.input(|input| input.key_pressed(key));
+        let buttons = ui.horizontal(|ui| {
+            let no = ui.button("No (Esc)").clicked() || pressed(ui, Key::Escape);
+            let yes = ui.button("Yes (Y)").clicked() || pressed(ui, Key::Y);
+            (yes || no).then_some(yes)
+        });
+        buttons.inner
+    });
+    if let Some(yes) = answer {
+        desk.installer.answer(yes);
+    }
+    // The menu beneath must not take the same keys.
+    ui.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Key { .. })));
 }

@@ -83,6 +83,9 @@ impl Plots {
                 ui.add(egui::Label::new(title.monospace()).truncate());
                 let plot = Plot::new(&trace.name).show_background(false).show_grid([false, true]);
                 let plot = plot.allow_zoom(false).allow_drag(false).allow_scroll(false);
+                // A steady value is to look steady, and not like its own magnified rounding.
+                let middle = if latest.is_finite() { latest } else { 0.0 };
+                let plot = plot.include_y(middle * 0.98).include_y(middle * 1.02);
                 let plot = plot.grid_color(EDGE).grid_spacing(12.0..=60.0);
                 plot.x_axis_formatter(|mark, _| format!("{} s", mark.value))
                     .y_axis_min_width(30.0)

@@ -6,7 +6,7 @@ use hardpoint_plugin_api::abi::graphics::GRAPHICS;
 
 use super::Desk;
 use super::theme::{chip, note, section};
-use crate::input::title;
+use crate::input::{sentence, title};
 use crate::render::{Quality, Stereo};
 use crate::settings::SoundLevel;
 
@@ -138,8 +138,9 @@ fn choices(help: &str) -> Vec<(f64, &str)> {
 /// Says whether the value was changed.
 fn edit(ui: &mut Ui, info: &ValueInfo, value: &mut f64) -> bool {
     let (before, mut choices) = (*value, choices(&info.help));
-    if let ([(meaning, name)], 0.0, 1.0) = (&choices[..], info.min, info.max) {
-        if ui.checkbox(&mut (before == *meaning), title(name)).changed() {
+    if let ([(meaning, _)], 0.0, 1.0) = (&choices[..], info.min, info.max) {
+        let what = info.help.split_once(' ').map_or("", |(_, what)| what);
+        if ui.checkbox(&mut (before == *meaning), sentence(what)).changed() {
             *value = 1.0 - before.round();
         }
     } else if choices.len() > 1 {

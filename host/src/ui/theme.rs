@@ -80,6 +80,16 @@ pub fn card<R>(
     area.anchor(place, -12.0 * place.to_sign()).show(ui, |ui| frame.show(ui, content).inner).inner
 }
 
+/// Something that must be answered before anything else.
+pub fn dialog<R>(ui: &Ui, name: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let modal = egui::Modal::new(egui::Id::unique(name)).frame(panel(INK, 24).corner_radius(5));
+    let sized = |ui: &mut Ui| {
+        ui.set_max_width(460.0);
+        content(ui)
+    };
+    modal.show(ui, sized).inner
+}
+
 /// Spaced capitals, as on a placard.
 pub fn placard(text: &str, size: f32, colour: Color32) -> RichText {
     let font = FontId::monospace(size);

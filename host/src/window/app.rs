@@ -26,6 +26,8 @@ const RESTING: Duration = Duration::from_millis(200);
 /// Enough for menus, while the flight stands still.
 const IDLE_FPS: f64 = 30.0;
 const LOOK_DPS: f64 = 90.0;
+/// The start screen walks round the aircraft.
+const TURNTABLE_DPS: f64 = 5.0;
 /// A driver that has been reset may take this long to offer a device again.
 const DEVICE_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -132,6 +134,7 @@ impl App {
         let desk = &mut self.desk;
         let turn_deg = LOOK_DPS * elapsed.min(RESTING).as_secs_f64();
         let [right, up] = desk.input.look_rates(&desk.settings);
+        let right = if desk.showing.start { TURNTABLE_DPS / LOOK_DPS } else { right };
         if [right, up] != [0.0; 2] {
             desk.game.camera.views.look_by(right * turn_deg, up * turn_deg);
         }

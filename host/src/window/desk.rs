@@ -7,6 +7,7 @@ use hardpoint_plugin_api::sdk::sound::Place;
 use serde::{Deserialize, Serialize};
 
 use super::Game;
+use super::installer::Installer;
 use super::peripherals::listener;
 use crate::input::{Cockpit, Input, switch};
 use crate::settings::{FlightSettings, Settings, SoundLevel};
@@ -25,6 +26,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("tune", "hello|game-over|blues|message", "Plays a tune."),
     ("snapshot", "", "Saves a screenshot in your pictures folder."),
     ("clear-messages", "", "Takes messages and errors off the screen."),
+    ("install", "ZIP|DIR", "Installs an add-on, as dropping it on the window does."),
     ("seek", "[+|-]SECONDS", "Goes to a time in a recording, or by so much."),
     ("speed", "FACTOR", "Plays a recording so many times as fast as now."),
     ("take-over", "", "Flies on from this point of a recording."),
@@ -55,6 +57,7 @@ pub struct Desk {
     pub settings: Settings,
     pub settings_path: PathBuf,
     pub speaker: Speaker,
+    pub installer: Installer,
     pub showing: Showing,
     /// What the flight page has chosen.
     pub plan: FlightSettings,
@@ -84,6 +87,7 @@ impl Desk {
         let flies_on = self.settings.window.fly_on_in_menu || self.game.session.end_tick.is_some();
         let Showing { paused, minimised, start, menu, .. } = self.showing;
         let played_out = self.game.replay.as_ref().is_some_and(|it| it.time_s >= it.duration_s);
+        let menu = menu || self.installer.question().is_some();
         paused || minimised || start || played_out || (menu && !flies_on)
     }
 
@@ -99,6 +103,9 @@ impl Desk {
             {
                 self.settings.window.graphics = id.into();
             }
+        }
+        if let Some(outcome) = self.installer.poll() {
+            self.game.tell(outcome);
         }
         let ear = if self.standing_still() { Listener::Paused } else { listener(self.game.shot()) };
         self.speaker.follow(&mut |name| self.game.value(name), ear, &self.settings.sound);
@@ -171,6 +178,10 @@ impl Desk {
             }
             "seek" | "speed" | "take-over" => {
                 self.replay_command(name, argument.unwrap_or_default())?
+            }
+            "install" => {
+                let path = line.trim()[name.len()..].trim().trim_matches(['"', '\'']);
+                self.installer.install(path.into());
             }
             "lose-device" => self.lose_device = true,
             "quit" => self.quit = true,

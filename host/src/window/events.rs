@@ -35,6 +35,7 @@ impl Router {
             || egui.is_some_and(|it| it.is_pointer_over_egui() || it.egui_is_using_pointer());
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::DroppedFile(path) => desk.installer.install(path.clone()),
             WindowEvent::Focused(false) => {
                 self.looking = false;
                 desk.act(|input, settings, game| input.release_keys(settings, game));
@@ -107,6 +108,9 @@ impl Router {
             return true;
         }
         learn_label(&key, event, desk);
+        if desk.installer.question().is_some() {
+            return true;
+        }
         let busy = egui.is_some_and(|egui| egui.text_edit_focused() || egui.any_popup_open());
         if desk.input.capturing().is_none() && (busy || desk.showing.menu) {
             let line = key_map(&desk.settings, &desk.input.aircraft).remove(&self.chord(&key));

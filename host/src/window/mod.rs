@@ -5,6 +5,7 @@ mod clock;
 mod desk;
 mod events;
 mod game;
+mod installer;
 mod keeper;
 mod peripherals;
 mod replay;
@@ -18,6 +19,7 @@ pub use game::commands;
 use hardpoint_engine::plugins::linker;
 use hardpoint_engine::recording::Playback;
 use hardpoint_plugin_api::abi::sound::SOUND;
+use installer::Installer;
 use keeper::{Keeper, Memo};
 pub use replay::Replay;
 use winit::event_loop::EventLoop;
@@ -59,7 +61,7 @@ pub(crate) fn show(
     linker::export_service(SOUND, &sound::service::TABLE);
     let session = Session::open(options, game)?;
     let memo = Memo::left_in(&session);
-    let (mut desk, mut keeper) = set_up(session, options);
+    let (mut desk, mut keeper) = set_up(session, options, Installer::new(game.places.clone()));
     desk.game.replay = replay;
     let (size, position) = match memo {
         Some(Memo { views, showing, crash, size, position }) => {
@@ -78,7 +80,7 @@ pub(crate) fn show(
     app.finish(options, game.json)
 }
 
-fn set_up(session: Session, options: &FlightOptions) -> (Desk, Keeper) {
+fn set_up(session: Session, options: &FlightOptions, installer: Installer) -> (Desk, Keeper) {
     let folder = dirs::config_dir().unwrap_or_else(std::env::temp_dir);
     let settings_path = folder.join("hardpoint").join("settings.toml");
     let (file, settings, problems) = SettingsFile::open(&settings_path);
@@ -95,6 +97,7 @@ fn set_up(session: Session, options: &FlightOptions) -> (Desk, Keeper) {
         speaker,
         showing,
         plan,
+        installer,
         lose_device: false,
         quit: false,
     };

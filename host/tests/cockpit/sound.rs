@@ -3,8 +3,8 @@ use std::convert::Infallible;
 use std::f32::consts::TAU;
 
 use hardpoint::settings::{SoundLevel, SoundSettings};
-use hardpoint::sound::{Listener, Speaker, TUNES, tune};
-use hardpoint_plugin_api::sdk::sound::Place;
+use hardpoint::sound::{Clip, Listener, Speaker, TUNES, tune};
+use hardpoint_plugin_api::sdk::sound::{Note, Place};
 use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings};
 
@@ -162,6 +162,21 @@ fn a_gliders_variometer_sings_higher_in_stronger_lift() {
         pitch_hz(&studio.hear(), (300..1200).step_by(4))
     });
     assert!(pitches[0] < 500 && 600 < pitches[1] && pitches[1] + 200 < pitches[2], "{pitches:?}");
+}
+
+#[test]
+fn notes_and_samples_play_at_their_pitch_and_then_end() {
+    let wave = (0..8000).map(|i| 0.3 * (TAU * i as f32 / 20.0).sin()).collect();
+    let clips = [
+        Clip::Notes(vec![Note::tone(400.0, 1.0)]),
+        Clip::Samples { samples: wave, rate_hz: 8000.0 },
+    ];
+    for clip in clips {
+        let mut studio = Studio::new(&[]);
+        studio.speaker.play(clip, Place::Headset);
+        assert_eq!(pitch_hz(&studio.hear(), (100..1000).step_by(20)), 400);
+        assert!(loudness(&studio.hear()) < 1e-4);
+    }
 }
 
 #[test]

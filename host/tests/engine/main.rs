@@ -9,3 +9,4 @@ mod loading;
 mod physics;
 mod probe;
 mod recording;
+mod sounds;

@@ -159,7 +159,7 @@ fn the_console_completes_and_recalls_commands() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     let flight = desktop.fly("--aircraft trainer");
     let before = desktop.pixels();
-    flight.keys("Return");
+    flight.keys("ctrl+Return");
     wait_for_a_different_picture(&desktop, &before);
     for typing in ["type step", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
         .into_iter()
@@ -206,10 +206,9 @@ fn after_its_process_is_killed_the_game_comes_back_in_the_same_flight_and_view()
 fn one_key_rewinds_out_of_a_crash() {
     let Some(desktop) = Desktop::with(&[]) else { return };
 
-    let flight = desktop
-        .fly("runway --at '0.3 set position/height-m 5' --at '0.3 set velocity/down-mps 30'");
+    let flight = desktop.fly("--set position/height-m=40 --set velocity/down-mps=30");
     flight.wait_for_event("crashed");
-    flight.keys("4");
+    flight.keys("p 4");
     flight.wait_for_event("rewound");
     assert_eq!(flight.quit().value("state/crashed"), 0.0);
 }
@@ -228,6 +227,23 @@ fn a_recording_is_watched_from_any_time_and_flown_on_from_there() {
     flight.keys("v");
     let report = flight.quit();
     assert!(report.value("time/sim-s") >= 50.0 && report.value("controls/speed-brake") == 1.0);
+}
+
+#[test]
+fn an_add_on_that_would_hide_an_aircraft_is_installed_only_if_the_player_agrees() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    desktop.home.json(&common::words("new glider --lang toml"));
+    for (answer, installed) in [("Escape", false), ("y", true)] {
+        let flight = desktop.fly("--at '0 install glider'");
+        flight.wait_for_title("paused");
+        flight.keys(answer);
+        flight.wait_for_title("cockpit");
+        if installed {
+            flight.wait_for_event("plugin-offered");
+        }
+        flight.quit();
+        assert_eq!(desktop.home.path("data/hardpoint/plugins/glider").exists(), installed);
+    }
 }
 
 #[test]

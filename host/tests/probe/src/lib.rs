@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::graphics::{Graphics, Scene};
+use hardpoint_plugin_api::sdk::sound::{self, Note, Place};
 use serde::{Deserialize, Serialize};
 
 static ORDERS: [u8; 96] = *b"@orders@                                                                                        ";
@@ -104,6 +105,10 @@ impl<Extra: State> Aircraft for Probe<Extra> {
 
     fn create(_: &Source, description: &mut Description) -> Result<Self> {
         misbehave_at_load();
+        if let Some(pitch_hz) = number("chime") {
+            sound::play(&[Note::tone(pitch_hz as f32, 0.5)], Place::Aircraft);
+            sound::play_samples(&[0.5, pitch_hz as f32], 8000.0, Place::Headset);
+        }
         if order("litter") == "yes" {
             LITTER.with_borrow_mut(|litter| litter.push("left behind".into()));
             std::thread::spawn(|| {
