@@ -161,17 +161,17 @@ fn the_flight_path_marker_lies_over_the_point_that_the_aircraft_then_hits() {
     let hit_m =
         place_of(&common::hardpoint(&format!("run {flight} --seconds {hit_s}"))).position_ecef_m();
     for driver in DRIVERS {
-        let (picture, report) =
-            shoot!("{flight} --graphics {driver} --seconds {} --set time/of-day-h=0", hit_s - 8.0);
-        let ink = |pixel: DVec2| picture.at(pixel)[1] - picture.at(pixel)[0];
+        let before = format!("{flight} --graphics {driver} --seconds {}", hit_s - 8.0);
+        let ((green, report), (amber, _)) =
+            (shoot!("{before}"), shoot!("{before} --set hud/colour=1"));
+        let ink = |pixel: DVec2| difference(green.at(pixel), amber.at(pixel));
         // The marker is the one small ring with wings: ink all round, and none in the middle.
         let ring = |centre: &DVec2| {
             let ways =
                 (0..8).map(|step| DVec2::from_angle(std::f64::consts::FRAC_PI_4 * f64::from(step)));
             let ways = ways.chain([dvec2(-1.9, 0.0), dvec2(1.9, 0.0), dvec2(0.0, -1.6)]);
             let rim = |radius: f64| ways.clone().map(|way| ink(centre + way * radius)).min();
-            (5..12).filter_map(|halves| rim(0.5 * f64::from(halves))).max().unwrap()
-                - ink(*centre).max(0)
+            (5..12).filter_map(|halves| rim(0.5 * f64::from(halves))).max().unwrap() - ink(*centre)
         };
         let (marker, expected) = (
             around(CENTRE_PX, CENTRE_PX - 30.0).max_by_key(ring).unwrap(),
@@ -404,6 +404,15 @@ fn a_damaged_gltf_model_is_named_and_a_plain_aircraft_flies() {
 #[test]
 fn a_mistyped_view_names_the_nearest() {
     assert!(Home::new().failure(&words("run --seconds 0 --at '0 view chace'")).contains("`chase`"));
+}
+
+#[test]
+fn a_players_layout_with_a_mistyped_view_is_refused_and_the_old_one_stays() {
+    let mut views = hardpoint::render::Views::default();
+    let pane = hardpoint::render::Pane { view: "radr".into(), area: [0.0, 0.0, 1.0, 1.0] };
+    views.options.layouts.insert("mine".into(), vec![pane]);
+    assert!(views.command("layout mine").unwrap_err().root_cause().to_string().contains("`radar`"));
+    assert_eq!(views.layout_name(), "full");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
 use hardpoint_files::did_you_mean;
 use serde::{Deserialize, Serialize};
@@ -169,6 +169,25 @@ impl Views {
         layout::STOCK.into_iter().chain(own.filter(|name| !layout::STOCK.contains(name))).collect()
     }
 
+    fn view_names(&self) -> Vec<&str> {
+        let pages =
+            self.pages.iter().map(String::as_str).filter(|page| !Views::NAMES.contains(page));
+        Views::NAMES.iter().copied().chain(pages).collect()
+    }
+
+    fn check_layout(&self, name: &str) -> Result<()> {
+        let Some(panes) = self.options.layouts.get(name) else { return Ok(()) };
+        ensure!(!panes.is_empty(), "it has no views");
+        let names = [self.view_names(), vec![layout::MAIN]].concat();
+        for Pane { view, area } in panes {
+            let hint = did_you_mean(view, names.iter().copied());
+            ensure!(names.contains(&view.as_str()), "there is no view `{view}`{hint}");
+            let fractions = area.iter().all(|part| (0.0..=1.0).contains(part));
+            ensure!(fractions, "the area of `{view}` is in fractions of the window, from 0 to 1");
+        }
+        Ok(())
+    }
+
     pub(super) fn panes(&self) -> Vec<Pane> {
         self.options
             .layouts
@@ -190,8 +209,7 @@ impl Views {
         let (name, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         match (name, argument.trim()) {
             ("view", wanted) => {
-                let pages = self.pages.iter().map(String::as_str);
-                let all: Vec<_> = Views::NAMES.iter().copied().chain(pages).collect();
+                let all = self.view_names();
                 let names = if wanted == "next" { &all[..TOUR] } else { &all };
                 self.view = names[choose("view", wanted, &self.view, names)?].into();
                 (self.look_deg, self.zoom) = ([0.0; 2], 1.0);
@@ -199,7 +217,10 @@ impl Views {
             ("swap-view", _) => std::mem::swap(&mut self.view, &mut self.alternate),
             ("layout", wanted) => {
                 let names = self.layout_names();
-                self.layout = names[choose("layout", wanted, &self.layout, &names)?].into();
+                let name = names[choose("layout", wanted, &self.layout, &names)?];
+                self.check_layout(name)
+                    .with_context(|| format!("the layout `{name}` cannot be used"))?;
+                self.layout = name.into();
             }
             ("look", way) => self.look(way)?,
             ("zoom", by) => self.zoom = zoomed(self.zoom, by)?.clamp(0.4, 32.0),

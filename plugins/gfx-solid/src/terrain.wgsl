@@ -42,10 +42,10 @@ fn water(way: vec3f, shore_m: f32, air: vec3f, ripple: vec2f) -> vec3f {
     let body = mix(vec3f(0.38, 0.72, 0.70), vec3f(0.05, 0.27, 0.47), deep);
     let light = sky_light() + direct_light() * saturate(-toward_light().z);
     let grazing = 1.0 - saturate(way.z);
-    let off_sun = (vec3f(way.xy + ripple, -way.z) - toward_light()) * vec3f(1.0, 1.0, 0.45);
+    let off_sun = (vec3f(way.xy + ripple, -way.z) - toward_light()) * vec3f(1.25, 1.25, 0.4);
     let glint = 1.0 / (1.0 + 70.0 * dot(off_sun, off_sun));
     return mix(body * sqrt(light), mix(zenith(), air, 0.8), 0.7 * grazing * grazing * grazing * grazing)
-        + sqrt(direct_light()) * glint * glint * disc_strength();
+        + 0.85 * sqrt(direct_light()) * glint * glint * disc_strength();
 }
 
 // Fields are the squares of this grid. Whole-number turns keep the period.

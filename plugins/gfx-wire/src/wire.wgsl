@@ -54,9 +54,9 @@ fn land(vertex: TerrainVertex, placement: Placement) -> Land {
     // Slopes are lit from the south-west at every hour, as on a chart.
     let relief = saturate(0.45 - 0.9 * normal.x - 0.9 * normal.y);
     let fill = vec3f(0.005, 0.02, 0.035) + ink * (0.02 + 0.11 * relief) * (1.0 - 0.5 * saturate(4.0 * vertex.cover.x));
-    let level = clamp(0.5 * log2(length(at_m) / scene.focal_px * 1.7), -1.0, 4.0);
+    let level = clamp(0.5 * log2(length(at_m) / scene.focal_px * 2.2), -1.0, 4.0);
     let place = vec4f(vertex.cell, vertex.shore_m, level);
-    return Land(project(at_m, 1.0), place, vec4f(mix(0.6 * horizon(), fill, clear), clear), 0.8 * ink);
+    return Land(project(at_m, 1.0), place, vec4f(mix(0.6 * horizon(), fill, clear), clear), 0.68 * ink);
 }
 
 // A unit grid, whose lines fade where they crowd.
