@@ -50,6 +50,11 @@ impl Spot {
         (out + x * across.x + y * across.y).normalize()
     }
 
+    /// Of a cell here, as a share of one in the middle of a face.
+    pub fn cell_area(self) -> f64 {
+        self.up_ecef().dot(axes(self.face)[0]).powi(3)
+    }
+
     /// Some cells away, on the same face.
     #[must_use]
     pub fn offset(self, cells: DVec2) -> Self {

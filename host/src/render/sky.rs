@@ -61,7 +61,7 @@ impl Sky {
             let [x, y] = square.corner.map(u64::from);
             let [chance, east, north, size, rise, turn, kind, _] =
                 fractions(hash(square.face.into(), x, y));
-            if chance > 1.1 * weather.clouds {
+            if chance > 1.1 * weather.clouds * square.spot(DVec2::ZERO).cell_area() {
                 continue;
             }
             let up = square.spot(dvec2(east, north) * 0.8).up_ecef();

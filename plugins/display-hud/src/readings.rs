@@ -9,7 +9,8 @@ use hardpoint_plugin_api::prelude::*;
 macro_rules! value {
     ($name:literal) => {{
         static VALUE: Value = Value::named($name);
-        Some(VALUE.get()).filter(|value| value.is_finite()).unwrap_or(0.0)
+        // A lag, such as the gear's, only ever nears 0.
+        Some(VALUE.get()).filter(|value| value.is_finite() && value.abs() > 1e-6).unwrap_or(0.0)
     }};
 }
 

@@ -63,7 +63,7 @@ impl Columns {
         // A spreadsheet turns `09` into `9`.
         let names =
             self.names.map(text).map(|name| name.parse().map_or(name, |n: f64| format!("{n:02}")));
-        let surface = text(self.surface);
+        let (ident, surface) = (row.text(self.airport), text(self.surface));
         let mut ends = [[0.0; 3]; 2];
         let mut located = true;
         for (end, columns) in ends.iter_mut().zip(self.places) {
@@ -75,7 +75,7 @@ impl Columns {
             (flag(self.closed), "closed"),
             (names[0].starts_with('H'), "a helipad"),
             (surface.starts_with("WAT"), "on water"),
-            (row.text(self.airport).is_empty(), "no airport is named"),
+            (ident.is_empty() || ident.contains(char::is_control), "no airport is named"),
             (!located, "its ends are not both located"),
         ];
         if let Some((_, reason)) = reasons.into_iter().find(|(applies, _)| *applies) {
