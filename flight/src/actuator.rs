@@ -7,7 +7,8 @@ use hardpoint_plugin_api::abi::aircraft::Flight;
 #[inline]
 pub fn travel_per_s(position: f64, wanted: f64, travel_s: f64) -> f64 {
     let gap = wanted - position;
-    1.1 * gap / ((gap.abs() + 0.03) * travel_s)
+    // It stops short of subnormal numbers, which are slow.
+    if gap.abs() < 1e-12 { 0.0 } else { 1.1 * gap / ((gap.abs() + 0.03) * travel_s) }
 }
 
 /// The extension of retractable gear, and the rate of its state. It takes 4 s down and 5 s up, and

@@ -12,3 +12,15 @@ pub mod propulsion;
 pub mod random;
 pub mod turbulence;
 pub mod weather;
+
+/// `a.max(b)` in one instruction, for numbers that are never NaN.
+#[inline]
+pub fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// `a.min(b)` in one instruction, for numbers that are never NaN.
+#[inline]
+pub fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}

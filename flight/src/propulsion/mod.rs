@@ -11,7 +11,10 @@ pub use piston::{Piston, PistonOutput, PistonSpec};
 /// to nearly 1 a span up. The fit is from Raymer, *Aircraft Design: A Conceptual Approach*.
 #[inline]
 pub fn ground_effect(height_m: f64, span_m: f64) -> f64 {
-    let spans = (height_m / span_m).clamp(0.0, 1e6);
+    if height_m > 20.0 * span_m {
+        return 1.0;
+    }
+    let spans = (height_m / span_m).max(0.0);
     let distance = 33.0 * spans * spans.sqrt();
     distance / (1.0 + distance)
 }

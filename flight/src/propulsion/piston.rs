@@ -8,6 +8,7 @@ use std::f64::consts::TAU;
 use hardpoint_plugin_api::abi::aircraft::Flight;
 
 use crate::atmosphere::{SEA_LEVEL_DENSITY_KGM3, SEA_LEVEL_K, SEA_LEVEL_PRESSURE_PA};
+use crate::{larger, smaller};
 
 /// The advance ratio of no thrust, over the one at which the propeller is most efficient.
 const NO_THRUST_RATIO: f64 = 1.47;
@@ -17,7 +18,7 @@ const NO_TORQUE_RATIO: f64 = 1.93;
 const STALLED_SHARE: f64 = 0.86;
 /// Windmilling blades meet the air on their backs, and drag this much more than the parabola,
 /// until they stall that way too and drag this share of its peak at the design speed.
-const WINDMILL_DRAG: [f64; 2] = [1.7, 0.24];
+const WINDMILL_DRAG: [f64; 2] = [2.1, 0.29];
 /// Friction and pumping at rated rpm, as a share of rated torque (Gagg and Ferrar's figure).
 const FRICTION: f64 = 0.132;
 /// With the throttle closed, as a share of rated rpm.
@@ -112,9 +113,9 @@ impl Piston {
         governor: f64,
         burning: bool,
     ) -> PistonOutput {
-        let spin = rpm.max(0.0) * self.per_rated_rpm;
+        let spin = larger(rpm, 0.0) * self.per_rated_rpm;
         let air = flight.density_kgm3 * (1.0 / SEA_LEVEL_DENSITY_KGM3);
-        let mut advance = flight.airspeed_body_mps.x.max(0.0) * self.per_design_mps;
+        let mut advance = larger(flight.airspeed_body_mps.x, 0.0) * self.per_design_mps;
         let mut pitch = 1.0;
         if self.spec.governed {
             let [fine, coarse] = FINE_AND_COARSE;
@@ -134,10 +135,11 @@ impl Piston {
         let charge = rammed * (flight.temperature_k * (1.0 / SEA_LEVEL_K)).sqrt().sqrt();
         let fired = f64::from(burning) * charge * (closed + throttle * (1.0 + FRICTION - closed));
         // Friction fades as the propeller stops, so that the rate is zero at rest.
-        let shaft = fired - friction(spin) * (20.0 * spin).min(1.0);
-        let pull = bite(NO_THRUST_RATIO).min(STALLED_SHARE * air * spin * spin);
+        let shaft = fired - friction(spin) * smaller(20.0 * spin, 1.0);
+        let pull = smaller(bite(NO_THRUST_RATIO), STALLED_SHARE * air * spin * spin);
         let [steeper, most] = WINDMILL_DRAG;
-        let pull = pull.min(steeper * pull).max(-most * air * advance * advance);
+        let pull =
+            if pull < 0.0 { larger(steeper * pull, -most * air * advance * advance) } else { pull };
         const FUEL_KG_PER_J: f64 = 6.5e-8;
         PistonOutput {
             thrust_n: self.static_thrust_n * pull,

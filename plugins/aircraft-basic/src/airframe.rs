@@ -7,10 +7,11 @@
 
 use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 use hardpoint_flight::propulsion::ground_effect;
+use hardpoint_flight::{larger, smaller};
 use hardpoint_plugin_api::prelude::*;
 
 use crate::figures::{Figures, or};
-use crate::polar::{Fault, INVERTED, PEAK, Polar, rounded_lift};
+use crate::polar::{Fault, INVERTED, PEAK, Polar, STRAIGHT, rounded_lift};
 use crate::power::{Power, bisect, sea_level};
 
 /// Coefficients, per radian.
@@ -23,8 +24,6 @@ const SIDE_FORCE: f64 = 0.5;
 const DAMPING: f64 = 1.2;
 /// Full back stick asks for this share of the peak lift, which stalls the wing in slow flight.
 const FULL_STICK: f64 = 1.38;
-/// The horn sounds from this share on: about 8 % above the stall speed.
-const HORN: f64 = 0.86;
 const FULL_RUDDER_RAD: f64 = 0.2;
 /// On the ground the nose rises no further than this, which keeps the tail clear.
 const ROTATION_RAD: f64 = 0.22;
@@ -116,80 +115,87 @@ impl Airframe {
         let Vec3 { x: p, y: q, z: r } = now.rates_body_radps;
         // Only the flow along the chord makes lift, so a crosswind alone makes none.
         let chordwise_mps = (u * u + w * w).sqrt();
+        let forward_mps = larger(u, 0.0);
         let per_mps = 1.0 / (speed_mps + 1e-3);
         let half_rho_s = 0.5 * now.density_kgm3 * self.area_m2;
         let root_density = now.density_kgm3.sqrt();
+        let aid = assist * (1.0 - now.on_ground);
 
         let peak = polar.peak_lift + polar.flap_peak_lift * flaps;
         let lift_at_zero = polar.lift_at_zero + 1.5 * polar.flap_peak_lift * flaps;
-        let straight = lift_at_zero + polar.lift_slope * now.alpha_rad;
-        let signed_peak = if straight < 0.0 { -INVERTED * peak } else { peak };
-        let share = straight / signed_peak;
-        let stalled = smoothstep((share - PEAK) * (1.0 / 0.25)) * (1.0 - practice);
-        let spoilers = spoilers.max(self.brake_spoils * controls.speed_brake);
+        let mut lift = lift_at_zero + polar.lift_slope * now.alpha_rad;
+        let signed_peak = if lift < 0.0 { -INVERTED * peak } else { peak };
+        let mut stalled = 0.0;
+        if lift.abs() > STRAIGHT * signed_peak.abs() {
+            let share = lift / signed_peak;
+            lift = signed_peak * rounded_lift(share);
+            stalled = smoothstep((share - PEAK) / 0.25) * (1.0 - practice);
+            if now.on_ground == 0.0 && speed_mps * self.per_cruise_mps > 0.1 {
+                out.stall_warning = ((share - STRAIGHT) / (PEAK - STRAIGHT)).clamp(0.0, 1.0);
+            }
+        }
+        let spoilers = larger(spoilers, self.brake_spoils * controls.speed_brake);
         let free_air = ground_effect(now.height_m, self.span_m);
-        let attached = signed_peak * rounded_lift(share) * (1.0 - 0.3 * spoilers);
-        let lift = attached * (1.0 - stalled) * (1.1 - 0.1 * free_air);
+        let lift = lift * (1.0 - 0.3 * spoilers);
         let drag = polar.parasite_drag * (1.0 + 1.2 * smoothstep((now.mach - 0.85) * 4.0))
-            + polar.induced_drag * free_air * attached * attached * (1.0 - stalled)
+            + polar.induced_drag * free_air * lift * lift * (1.0 - stalled)
             + 0.06 * flaps * flaps
             + 0.03 * (gear + spoilers)
             + self.speed_brake_drag * controls.speed_brake;
-        // A stalled wing is a flat plate, pushed square to its face, and it shakes.
-        let shake =
-            1.0 + 0.3 * ((f64::from((now.time_s * 64.0) as u32 % 8) - 3.5).abs() - 2.0) / 4.0;
-        let plate_m2ps2 = stalled * shake * w * (1.3 * chordwise_mps + 1.1 * u.max(0.0));
+        let lift = lift * (1.0 - stalled) * (1.1 - 0.1 * free_air);
         out.force_body_n = half_rho_s
             * (lift * chordwise_mps * vec3(w, 0.0, -u)
-                - drag * speed_mps * now.airspeed_body_mps
-                - vec3(0.0, SIDE_FORCE * speed_mps * v, plate_m2ps2));
-        let flying = now.on_ground == 0.0 && speed_mps * self.per_cruise_mps > 0.1;
-        out.stall_warning = f64::from(flying) * ((share - HORN) / (PEAK - HORN)).clamp(0.0, 1.0);
+                - speed_mps * vec3(drag * u, (drag + SIDE_FORCE) * v, drag * w));
 
-        let mass_kg = self.empty_kg + now.fuel_kg + now.carried_kg;
-        let one_g = mass_kg * STANDARD_GRAVITY_MPS2 / (half_rho_s + 1e-9) * per_mps * per_mps;
-        let asked = self.asked_lift(now, assist, peak, one_g, per_mps, root_density);
+        let weight_n = (self.empty_kg + now.fuel_kg + now.carried_kg) * STANDARD_GRAVITY_MPS2;
+        let one_g = weight_n / (now.dynamic_pressure_pa * self.area_m2 + 1e-9);
+        let asked = self.asked_lift(now, aid, peak, one_g, per_mps, root_density);
         let mut alpha_rad = (asked - lift_at_zero) * self.per_lift_slope;
         if now.on_ground > 0.0 {
             alpha_rad = alpha_rad.min(ROTATION_RAD);
         }
+        // The airspeed times the sine of the angle of attack's excess, by its series.
         let squared = alpha_rad * alpha_rad;
         let off_mps = w * (1.0 - 0.5 * squared) - u * alpha_rad * (1.0 - squared * (1.0 / 6.0));
-        let pitch = half_rho_s
-            * self.chord_m
-            * chordwise_mps
-            * (-PITCH_STIFFNESS * off_mps - 0.1 * stalled * w)
+        let pitch = -PITCH_STIFFNESS * half_rho_s * self.chord_m * chordwise_mps * off_mps
             - self.pitch_damping * root_density * speed_mps * q;
 
-        // A stalled wing damps little, answers the ailerons less, and drops: the left one first,
-        // unless it is yawing to the right.
-        let forward_mps = u.max(0.0);
-        let pace = (forward_mps * self.per_cruise_mps).min(1.25);
+        // A stalled wing damps little, and answers the ailerons less.
+        let grip = 1.0 - 0.5 * stalled;
+        let pace = smaller(forward_mps * self.per_cruise_mps, 1.25);
         let bank = now.down_body.y;
         let levelling_radps =
-            -assist * (0.4 - 0.3 * self.fly_by_wire) * bank / (1.0 + 25.0 * bank * bank);
-        let wanted_radps =
-            controls.roll * self.roll_radps * pace + levelling_radps * (1.0 - now.on_ground);
-        let drop_mps = stalled
-            * (0.6 * r * self.span_m).clamp(-0.06 * forward_mps, 0.06 * forward_mps)
-            - stalled * 0.017 * forward_mps;
-        let rolling_mps = 0.5
-            * ROLL_DAMPING
-            * self.span_m
-            * (1.0 - 0.5 * stalled)
-            * (wanted_radps * (1.0 - 0.5 * stalled) - p);
+            aid * (0.4 - 0.3 * self.fly_by_wire) * bank / (1.0 + 25.0 * bank * bank);
+        let wanted_radps = controls.roll * self.roll_radps * pace - levelling_radps;
+        let rolling_mps = 0.5 * ROLL_DAMPING * self.span_m * grip * (wanted_radps * grip - p);
         let per_mps_nm = half_rho_s * self.span_m * speed_mps;
-        let roll = per_mps_nm * (rolling_mps - DIHEDRAL * v + drop_mps)
+        let roll = per_mps_nm * (rolling_mps - DIHEDRAL * v)
             + self.rigging_m3 * 0.5 * now.density_kgm3 * forward_mps * forward_mps;
 
         // The fin damps only the yaw that a balanced turn or roll does not need.
-        let balanced_radps = assist
-            * (1.0 - now.on_ground)
-            * (now.gravity_body_mps2.y * pace.min(0.3) * (1.0 / 0.3) + p * w)
-            * per_mps;
+        let turning_mps2 = now.gravity_body_mps2.y * smaller(3.0 * pace, 1.0);
+        let balanced_radps = aid * (turning_mps2 + p * w) * per_mps;
         let yaw = per_mps_nm * YAW_STIFFNESS * (v + controls.yaw * FULL_RUDDER_RAD * forward_mps)
             - self.yaw_damping * root_density * speed_mps * (r - balanced_radps);
         out.moment_body_nm = vec3(roll, pitch, yaw);
+        if stalled > 0.0 {
+            self.add_stall(now, stalled * half_rho_s, out);
+        }
+    }
+
+    /// A stalled wing is a flat plate, pushed square to its face. It shakes, lowers the nose, and
+    /// drops: the left one first, unless the aircraft is yawing to the right.
+    #[cold]
+    fn add_stall(&self, now: &Flight, half_rho_s: f64, out: &mut Loads) {
+        let Vec3 { x: u, z: w, .. } = now.airspeed_body_mps;
+        let (chordwise_mps, forward_mps) = ((u * u + w * w).sqrt(), u.max(0.0));
+        let shake = 0.85 + 0.6 * ((8.0 * now.time_s).fract() - 0.5).abs();
+        out.force_body_n.z -= half_rho_s * shake * w * (1.3 * chordwise_mps + 1.1 * forward_mps);
+        out.moment_body_nm.y -= 0.1 * half_rho_s * self.chord_m * chordwise_mps * w;
+        let yawing_mps = 0.6 * now.rates_body_radps.z * self.span_m;
+        let drop_mps =
+            yawing_mps.min(0.06 * forward_mps).max(-0.06 * forward_mps) - 0.017 * forward_mps;
+        out.moment_body_nm.x += half_rho_s * self.span_m * now.true_speed_mps * drop_mps;
     }
 
     /// The lift coefficient that the stick asks for, along the straight part of the curve.
@@ -198,7 +204,7 @@ impl Airframe {
     fn asked_lift(
         &self,
         now: &Flight,
-        assist: f64,
+        aid: f64,
         peak: f64,
         one_g: f64,
         per_mps: f64,
@@ -206,11 +212,10 @@ impl Airframe {
     ) -> f64 {
         // Fast, the stick's travel spans the load limits instead of the lift curve.
         let per_g = one_g * (1.0 + self.pull_loss * root_density);
-        let most = (one_g + (self.load_limit_g - 1.0) * per_g).min(FULL_STICK * peak);
-        let least = (one_g - (0.33 * self.load_limit_g + 1.0) * per_g).max(-INVERTED * peak);
+        let most = smaller(one_g + (self.load_limit_g - 1.0) * per_g, FULL_STICK * peak);
+        let least = larger(one_g - (0.33 * self.load_limit_g + 1.0) * per_g, -INVERTED * peak);
 
         // Let go, it seeks the cruise speed; or by wire, it holds its flight path, in a turn too.
-        let aid = assist * (1.0 - now.on_ground);
         let mut centre = self.polar.cruise_lift;
         let Vec3 { y, z, .. } = now.down_body;
         if self.fly_by_wire > 0.0 {
@@ -220,12 +225,12 @@ impl Airframe {
         }
         // Lift that rises in a dive and falls in a climb damps the phugoid.
         let sinking = now.airspeed_body_mps.dot(now.down_body) * per_mps;
-        centre += aid * (1.0 - 0.8 * self.fly_by_wire) * sinking * z * per_g.min(0.8 * peak);
-        let centre = centre.clamp(-0.5 * most, 0.65 * most);
+        centre += aid * (1.0 - 0.8 * self.fly_by_wire) * sinking * z * smaller(per_g, 0.8 * peak);
+        let centre = smaller(larger(centre, -0.5 * most), 0.65 * most);
 
         // A parabola through the three has no kink at the centre.
         let up = most - centre;
-        let down = (centre - least).max(0.4 * up).min(2.5 * up);
+        let down = smaller(larger(centre - least, 0.4 * up), 2.5 * up);
         let stick = now.controls.pitch;
         centre + 0.5 * stick * (up + down + stick * (up - down))
     }

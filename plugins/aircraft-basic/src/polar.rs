@@ -8,8 +8,9 @@ use crate::power::{Power, bisect, sea_level};
 /// A place in the file, and what is wrong there.
 pub type Fault = (usize, &'static str);
 
-/// The lift curve is straight up to this share of its peak.
-const STRAIGHT: f64 = 0.85;
+/// The lift curve is straight up to this share of its peak. The horn sounds from there on, which
+/// is about 8 % above the stall speed.
+pub const STRAIGHT: f64 = 0.85;
 /// At the peak, the straight line would have given this much more.
 pub const PEAK: f64 = 2.0 - STRAIGHT;
 /// The peak of negative lift, over that of positive.

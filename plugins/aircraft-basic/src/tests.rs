@@ -53,6 +53,7 @@ fn loads_are_finite_at_any_attitude_speed_and_control() {
         for _ in 0..20_000 {
             // A third of all numbers are exactly zero, where divisions go wrong.
             let mut some = || if random.u8(0..3) == 0 { 0.0 } else { random.f64().powi(3) };
+            let density_kgm3 = 1.4 * some();
             let mut vector = || vec3(some() - some(), some() - some(), some() - some());
             let (airspeed_mps, down, stick) =
                 (900.0 * vector(), vector().normalize_or(Vec3::X), vector());
@@ -63,7 +64,8 @@ fn loads_are_finite_at_any_attitude_speed_and_control() {
                 gravity_body_mps2: 9.8 * down,
                 true_speed_mps: airspeed_mps.length(),
                 alpha_rad: airspeed_mps.z.atan2(airspeed_mps.x),
-                density_kgm3: 1.4 * some(),
+                density_kgm3,
+                dynamic_pressure_pa: 0.5 * density_kgm3 * airspeed_mps.length_squared(),
                 height_m: 100.0 * some(),
                 on_ground: some().round(),
                 fuel_kg: 100.0 * some(),
