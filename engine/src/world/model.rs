@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use glam::DVec3;
 use hardpoint_flight::body::Push;
 use hardpoint_flight::gear::Undercarriage;
+use hardpoint_flight::larger;
 use hardpoint_plugin_api::abi::aircraft::{AircraftTable, Batch, Flight, Loads, Mass};
 use hardpoint_plugin_api::description::Description;
 
@@ -220,12 +221,6 @@ impl Model {
         };
         format!("gave a number that is not finite: {what}")
     }
-}
-
-/// `f64::max` without its care for NaN, which costs several instructions.
-#[inline]
-pub(crate) fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
 
 #[inline]

@@ -6,12 +6,13 @@ use glam::DVec3;
 use hardpoint_flight::body::{Body, Frame};
 use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 use hardpoint_flight::gear::Held;
+use hardpoint_flight::larger;
 use hardpoint_flight::weather::{Encounter, Stir};
 use hardpoint_plugin_api::abi::aircraft::{Flight, Loads};
 
 use super::craft::{Around, Craft, Mode};
 use super::ground::Happening;
-use super::model::{Rows, larger};
+use super::model::Rows;
 use super::{Model, TICK_S};
 use crate::Fault;
 use crate::plugins::Private;
