@@ -190,7 +190,8 @@ impl Airframe {
         let Vec3 { x: u, z: w, .. } = now.airspeed_body_mps;
         let (chordwise_mps, forward_mps) = ((u * u + w * w).sqrt(), u.max(0.0));
         let shake = 0.85 + 0.6 * ((8.0 * now.time_s).fract() - 0.5).abs();
-        out.force_body_n.z -= half_rho_s * shake * w * (1.3 * chordwise_mps + 1.1 * forward_mps);
+        let plate_mps = 1.3 * chordwise_mps + 1.15 * self.polar.peak_lift * forward_mps;
+        out.force_body_n.z -= half_rho_s * shake * w * plate_mps;
         out.moment_body_nm.y -= 0.1 * half_rho_s * self.chord_m * chordwise_mps * w;
         let yawing_mps = 0.6 * now.rates_body_radps.z * self.span_m;
         let drop_mps =
