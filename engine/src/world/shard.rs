@@ -196,7 +196,9 @@ impl Craft {
         model: &Model,
     ) -> Option<Happening> {
         let (mass, push) = model.weigh(loads, flight);
-        self.fuel_kg = larger(self.fuel_kg - loads.fuel_flow_kgps * TICK_S, 0.0);
+        // A tank that ran dry by the tick's middle shows no flow there, and would keep its last drop.
+        let fuel_kg = if flight.fuel_kg > 0.0 { self.fuel_kg } else { 0.0 };
+        self.fuel_kg = larger(fuel_kg - loads.fuel_flow_kgps * TICK_S, 0.0);
         let grounded = around.day.grounded;
         if grounded && self.is_near_ground(flight.height_m, model) {
             let ground = &self.below.plane();
