@@ -15,10 +15,10 @@ const NO_THRUST_RATIO: f64 = 1.47;
 /// The same for no torque, past which the air drives the propeller.
 const NO_TORQUE_RATIO: f64 = 1.93;
 /// The blades stall near rest, which holds thrust to this share of the parabola's peak.
-const STALLED_SHARE: f64 = 0.86;
+const STALLED_SHARE: f64 = 0.93;
 /// Windmilling blades meet the air on their backs, and drag this much more than the parabola,
 /// until they stall that way too and drag this share of its peak at the design speed.
-const WINDMILL_DRAG: [f64; 2] = [2.1, 0.29];
+const WINDMILL_DRAG: [f64; 2] = [3.0, 0.36];
 /// Friction and pumping at rated rpm, as a share of rated torque (Gagg and Ferrar's figure).
 const FRICTION: f64 = 0.132;
 /// With the throttle closed, as a share of rated rpm.

@@ -193,9 +193,9 @@ impl Airframe {
         let plate_mps = 1.3 * chordwise_mps + 1.15 * self.polar.peak_lift * forward_mps;
         out.force_body_n.z -= half_rho_s * shake * w * plate_mps;
         out.moment_body_nm.y -= 0.1 * half_rho_s * self.chord_m * chordwise_mps * w;
-        let yawing_mps = 0.6 * now.rates_body_radps.z * self.span_m;
+        let yawing_mps = 0.25 * now.rates_body_radps.z * self.span_m;
         let drop_mps =
-            yawing_mps.min(0.06 * forward_mps).max(-0.06 * forward_mps) - 0.017 * forward_mps;
+            yawing_mps.min(0.03 * forward_mps).max(-0.03 * forward_mps) - 0.017 * forward_mps;
         out.moment_body_nm.x += half_rho_s * self.span_m * now.true_speed_mps * drop_mps;
     }
 

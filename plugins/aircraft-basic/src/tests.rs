@@ -25,8 +25,8 @@ fn a_mistake_is_refused_at_its_line_with_its_cause() {
         ("\"2550 lb\"", "\"1700 lb\"", "full fuel"),
         ("\"53 kt\"", "\"53 km/h\"", "check the units"),
         ("\"48 kt\"", "\"58 kt\"", "of the stall speed"),
-        ("\"715 ft/min\"", "\"2000 ft/min\"", "cannot give both"),
-        ("\"62 %\"", "62", "a share"),
+        ("\"713 ft/min\"", "\"2000 ft/min\"", "cannot give both"),
+        ("\"61.3 %\"", "61.3", "a share"),
         ("never_exceed", "never_exeed", "did you mean `never_exceed`"),
         ("high-wing", "hi-wing", "high-wing"),
     ] {
