@@ -22,6 +22,10 @@ pub fn check(bytes: &[u8]) -> Result<(), Problem> {
     if bytes.is_empty() {
         return Err(Problem::Incomplete("the file is empty".into()));
     }
+    // GNU ld writes the header last.
+    if bytes.starts_with(&[0; 16]) {
+        return Err(Problem::Incomplete("the file is incomplete: it has no header yet".into()));
+    }
     let begins = |magic: &[u8]| bytes.starts_with(magic) || magic.starts_with(bytes);
     let Some(&(_, format, system)) = MAGICS.iter().find(|(magic, ..)| begins(magic)) else {
         return refused("it is not a shared library".into());

@@ -1,7 +1,9 @@
 CFLAGS ?= -O2 -g -Wall -Wextra
 
+# The library appears under its own name only once it is whole.
 @LIBRARY@: aircraft.c hardpoint.h Makefile
-	$(CC) -std=c11 -shared -fPIC -fvisibility=hidden $(CFLAGS) -o $@ aircraft.c -lm
+	$(CC) -std=c11 -shared -fPIC -fvisibility=hidden $(CFLAGS) -o .$@.part aircraft.c -lm
+	mv .$@.part $@
 
 .PHONY: clean
 clean:

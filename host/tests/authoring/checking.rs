@@ -38,7 +38,13 @@ fn assert_found(edits: &[(&str, &str)], expected: &[&str]) {
 #[test]
 fn a_division_by_the_airspeed_fails_at_rest() {
     let edit = ("fmax(now->true_speed_mps, 1.0)", "now->true_speed_mps");
-    assert_found(&[edit], &["finite failed: at 0.0 m/s", "parks failed"]);
+    assert_found(&[edit], &["finite failed: as a flight starts, from rest"]);
+}
+
+#[test]
+fn loads_that_fail_only_when_flying_backwards_are_found() {
+    let found = failures(&[("0.7 * sin(alpha)", "0.7 * sin(alpha) * sqrt(cos(alpha))")]);
+    assert!(found.len() == 1 && found[0].starts_with("finite failed: at "), "{found:#?}");
 }
 
 #[test]

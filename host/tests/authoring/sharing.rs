@@ -122,7 +122,10 @@ fn a_bad_zip_is_refused_with_its_cause_and_leaves_nothing() {
         (zip(&[good, ("kite/addon.toml", "format = 2\nsigned = true")]), "update hardpoint"),
         (zip(&[good, ("kite/addon.toml", "auther = \"me\"")]), "did you mean `author`"),
         (zip(&[good, ("hawk/aircraft.toml", AIRCRAFT)]), "several add-ons"),
-        (zip(&[("kite/aircraft.toml", "[mass]\nempty = 3")]), "kite/aircraft.toml:2"),
+        (
+            zip(&[("kite/aircraft.toml", "[mass]\nempty = 3")]),
+            "kite/aircraft.toml:1:1: missing key",
+        ),
         (zip(&[("kite/lib/plan9-mips/kite.so", "x")]), "no library for this computer"),
         (zip(&[("notes.txt", "x")]), "no add-on"),
         (zip(&Vec::from_iter(names.iter().map(|name| (&**name, "")))), "2000 files"),

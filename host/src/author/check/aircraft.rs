@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use hardpoint_engine::plugins::Code;
-use hardpoint_engine::{Model, Role, Start, TICKS_PER_S, World};
+use hardpoint_engine::{Fault, Model, Role, Start, TICKS_PER_S, World};
 use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 
 use super::checks::Verdict::{self, Pass, Skip};
@@ -23,6 +23,14 @@ fn airborne(code: &Code, count: usize) -> Result<World> {
     let cruise_mps = Model::create(code.clone())?.description.speeds.cruise_mps;
     let sets = [("position/altitude-m", 2000.0), ("velocity/north-mps", cruise_mps)];
     start(code, &Start { count, ..Start::of(Scenario::OpenAir, &sets) })
+}
+
+/// Runs a check, unless it could only repeat what `finite` says.
+pub(super) fn if_it_starts(code: &Code, check: fn(&Code) -> Result<Verdict>) -> Result<Verdict> {
+    match airborne(code, 1) {
+        Err(error) if error.is::<Fault>() => Ok(Skip("no flight can start; `finite` says why")),
+        _ => check(code),
+    }
 }
 
 /// Flies for a while with all the standard controls moving.
@@ -118,7 +126,7 @@ fn place(world: &mut World, point: u64) -> Result<String> {
 }
 
 pub(super) fn finite(code: &Code) -> Result<Verdict> {
-    let mut world = airborne(code, 1)?;
+    let mut world = airborne(code, 1).context("as a flight starts, from rest")?;
     for point in 0..POINTS {
         let place = place(&mut world, point)?;
         world.probe().context(place)?;

@@ -9,6 +9,7 @@ use hardpoint_engine::{Model, drivers, platform};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
 
+use super::aircraft::if_it_starts;
 use super::{Outcome, Status, Subject, aircraft, drawing};
 
 /// How a check that found nothing wrong ended, and what it has to say.
@@ -68,19 +69,20 @@ pub(super) const CHECKS: &[Check] = &[
         about: "Its loads depend on their arguments alone, and change nothing",
         remedy: "the engine also calls `loads` at instants that never happen: make what builds up \
                  a described state with a rate, and make sudden changes in `tick`",
-        body: Body::Aircraft(aircraft::pure),
+        body: Body::Aircraft(|code| if_it_starts(code, aircraft::pure)),
     },
     Check {
         name: "deterministic",
         about: "The same flight gives the same bits, alone or in a batch",
         remedy: "read no clock, random source, static or uninitialised memory, and work out each \
                  aircraft of a batch from its own row",
-        body: Body::Aircraft(aircraft::deterministic),
+        body: Body::Aircraft(|code| if_it_starts(code, aircraft::deterministic)),
     },
     Check {
         name: "finite",
         about: "Its loads are finite over the whole envelope",
-        remedy: "look for a division by the airspeed, or a root, logarithm or arcsine out of range",
+        remedy: "look for a division by the airspeed, or a root, logarithm, arcsine or index that \
+                 goes out of range",
         body: Body::Aircraft(aircraft::finite),
     },
     Check {
@@ -88,14 +90,14 @@ pub(super) const CHECKS: &[Check] = &[
         about: "It has a steady flight at its cruise speed",
         remedy: "describe a cruise speed that it can hold, or give the control that runs out more \
                  authority; `hardpoint trim --aircraft PATH --set …` tries other speeds",
-        body: Body::Aircraft(aircraft::trims),
+        body: Body::Aircraft(|code| if_it_starts(code, aircraft::trims)),
     },
     Check {
         name: "parks",
         about: "It stands on the runway undamaged",
         remedy: "put contacts ahead of, behind and to each side of the centre of mass, and lower \
                  than any structure",
-        body: Body::Aircraft(aircraft::parks),
+        body: Body::Aircraft(|code| if_it_starts(code, aircraft::parks)),
     },
     Check {
         name: "draws",
@@ -184,7 +186,7 @@ fn layout(subject: &Subject) -> Result<Verdict> {
 
 fn state(code: &Code) -> Result<Verdict> {
     match &*code.version.interface {
-        AIRCRAFT => aircraft::state(code),
+        AIRCRAFT => if_it_starts(code, aircraft::state),
         DISPLAY => drivers::try_out(code.clone()).map(|_| Pass("it restores what it saves".into())),
         _ => Ok(Skip("it is for aircraft and displays")),
     }

@@ -14,6 +14,8 @@ use crate::flight_test::{Reading, changes};
 
 /// The reload has the processor to itself.
 const HEAD_START: Duration = Duration::from_millis(150);
+/// As many changes as a pilot can take in.
+const SHOWN: usize = 6;
 
 #[derive(Deserialize)]
 struct Report {
@@ -31,13 +33,25 @@ pub fn spawn(scratch: PathBuf, plugins: Vec<PathBuf>) -> Sender<PathBuf> {
             let path = paths.try_iter().last().unwrap_or(path);
             let Some(now) = test(&path, &scratch, &plugins) else { continue };
             let changes = before.map(|before| changes(&before.readings, &now.readings));
-            let (kind, detail) = match changes {
-                None => ("flight-tested", "each save will show what it changes".into()),
-                Some(none) if none.is_empty() => ("flight-tested", "no figure has changed".into()),
-                Some(changes) => ("handling-changed", changes.join(", ")),
+            let (kind, mut phrases) = match changes {
+                None => ("flight-tested", vec!["each save will show what it changes".into()]),
+                Some(none) if none.is_empty() => {
+                    ("flight-tested", vec!["no figure has changed".into()])
+                }
+                Some(changes) => ("handling-changed", changes),
             };
-            output::tell(&format!("{kind}: {detail}"));
-            _ = output::json(&News::Event(kind.into(), detail));
+            output::tell(&format!(
+                "{kind}: {}",
+                phrases.join(
+                    "
+  "
+                )
+            ));
+            if phrases.len() > SHOWN {
+                let more = phrases.drain(SHOWN..).count();
+                phrases.push(format!("and {more} more on the terminal"));
+            }
+            _ = output::json(&News::Event(kind.into(), phrases.join(", ")));
             before = Some(now);
         }
     });
