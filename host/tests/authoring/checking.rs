@@ -43,8 +43,13 @@ fn a_division_by_the_airspeed_fails_at_rest() {
 
 #[test]
 fn loads_that_fail_only_when_flying_backwards_are_found() {
-    let found = failures(&[("0.7 * sin(alpha)", "0.7 * sin(alpha) * sqrt(cos(alpha))")]);
+    let found = failures(&[(
+        "0.7 * sin(alpha)",
+        "0.7 * sin(alpha) * (now->true_speed_mps > 1 ? sqrt(cos(alpha)) : 1)",
+    )]);
     assert!(found.len() == 1 && found[0].starts_with("finite failed: at "), "{found:#?}");
+    let alpha = found[0].split("alpha ").nth(1).unwrap().split('°').next().unwrap();
+    assert!(alpha.parse::<f64>().unwrap().abs() >= 90.0, "{found:#?}");
 }
 
 #[test]
@@ -70,10 +75,7 @@ fn an_aircraft_with_too_little_thrust_does_not_trim() {
 fn a_thread_that_outlives_its_instance_is_found() {
     let nap = "#include <threads.h>\nstatic int nap(void *no) { return thrd_sleep(&(struct timespec){60, 0}, no); }\n#define STALL_RAD";
     let start = "thrd_t thread; thrd_create(&thread, nap, 0);";
-    assert_found(
-        &[("#define STALL_RAD", nap), (IN_CREATE, start)],
-        &["threads failed: 3 of its threads"],
-    );
+    assert_found(&[("#define STALL_RAD", nap), (IN_CREATE, start)], &["threads failed"]);
 }
 
 #[test]

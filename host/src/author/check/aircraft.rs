@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
+use glam::{DVec3, dvec3};
 use hardpoint_engine::plugins::Code;
+use hardpoint_engine::world::Probe;
 use hardpoint_engine::{Fault, Model, Role, Start, TICKS_PER_S, World};
+use hardpoint_flight::body::body_to_ned;
 use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 
 use super::checks::Verdict::{self, Pass, Skip};
@@ -84,9 +87,9 @@ pub(super) fn deterministic(code: &Code) -> Result<Verdict> {
     Ok(Pass(format!("{FLIGHT_S} s of flight repeat bit for bit, alone and in a batch")))
 }
 
-/// Puts the aircraft at one point of its envelope, and describes it. Faults hide at the edges and
-/// at zero, so those come up far more often than by chance.
-fn place(world: &mut World, point: u64) -> Result<String> {
+/// Puts the aircraft at one point of its envelope, and gives that in words and its loads there.
+/// Faults hide at the edges and at zero, so those come up far more often than by chance.
+fn visit(world: &mut World, point: u64) -> Result<(String, Probe)> {
     let mut random = Rng::with_seed(point);
     let mut pick = |min: f64, max: f64| match random.u8(..8) {
         0 => min,
@@ -96,40 +99,43 @@ fn place(world: &mut World, point: u64) -> Result<String> {
     };
     let top_mps = world.model().description.speeds.never_exceed_mps.max(1.0);
     let speed_mps = pick(0.0, 1.3 * top_mps);
+    let altitude_m = pick(0.0, 20_000.0);
+    let euler_deg = dvec3(pick(-180.0, 180.0), pick(-90.0, 90.0), pick(-180.0, 180.0));
+    // Each change of motion calls `loads`, so the speed comes last: a fault is then at this point.
     let motion = [
-        ("position/altitude-m", pick(0.0, 20_000.0)),
-        ("attitude/roll-deg", pick(-180.0, 180.0)),
-        ("attitude/pitch-deg", pick(-90.0, 90.0)),
-        ("attitude/heading-deg", pick(-180.0, 180.0)),
-        ("velocity/north-mps", speed_mps),
-        ("velocity/east-mps", 0.0),
-        ("velocity/down-mps", 0.0),
+        ("velocity/north-mps", 0.0),
+        ("position/altitude-m", altitude_m),
+        ("attitude/roll-deg", euler_deg.x),
+        ("attitude/pitch-deg", euler_deg.y),
+        ("attitude/heading-deg", euler_deg.z),
         ("rates/roll-dps", pick(-360.0, 360.0)),
         ("rates/pitch-dps", pick(-180.0, 180.0)),
         ("rates/yaw-dps", pick(-180.0, 180.0)),
+        ("velocity/north-mps", speed_mps),
     ];
-    motion.iter().try_for_each(|&(name, value)| world.set_value(name, value))?;
     for value in world.values() {
         let is_stick = value.role == Role::Control && !value.name.ends_with("-trim");
         let is_own_state = value.role == Role::State && !value.id.is_standard();
-        let varies = is_stick || is_own_state;
         let is_bounded = value.min > f64::MIN && value.max < f64::MAX;
-        if (varies || value.name == "fuel/mass-kg") && is_bounded {
+        if (is_stick || is_own_state || value.name == "fuel/mass-kg") && is_bounded {
             world.set(value.id, pick(value.min, value.max))?;
         }
     }
-    let [alpha_deg, beta_deg] = ["air/alpha-deg", "air/beta-deg"].map(|name| world.value(name));
-    Ok(format!(
-        "at {speed_mps:.1} m/s, alpha {alpha_deg:.0}°, beta {beta_deg:.0}°, {:.0} m up",
-        motion[0].1
-    ))
+    let flow_body = body_to_ned(euler_deg.map(f64::to_radians)).inverse() * DVec3::X;
+    let alpha_deg = flow_body.z.atan2(flow_body.x).to_degrees();
+    let beta_deg = flow_body.y.clamp(-1.0, 1.0).asin().to_degrees();
+    let place = format!(
+        "at {speed_mps:.1} m/s, alpha {alpha_deg:.0}°, beta {beta_deg:.0}°, {altitude_m:.0} m up"
+    );
+    let moved = motion.iter().try_for_each(|&(name, value)| world.set_value(name, value));
+    let answer = moved.and_then(|()| Ok(world.probe()?)).context(place.clone())?;
+    Ok((place, answer))
 }
 
 pub(super) fn finite(code: &Code) -> Result<Verdict> {
     let mut world = airborne(code, 1).context("as a flight starts, from rest")?;
     for point in 0..POINTS {
-        let place = place(&mut world, point)?;
-        world.probe().context(place)?;
+        visit(&mut world, point)?;
     }
     Ok(Pass(format!("at {POINTS} points, from rest to beyond its top speed, at every angle")))
 }
@@ -138,9 +144,8 @@ pub(super) fn pure(code: &Code) -> Result<Verdict> {
     let mut world = airborne(code, 1)?;
     let mut answers = Vec::new();
     for point in 0..POINTS / 10 {
-        let place = place(&mut world, point)?;
         // A number that is not finite is the `finite` check's to report.
-        let Ok(answer) = world.probe() else { continue };
+        let Ok((place, answer)) = visit(&mut world, point) else { continue };
         ensure!(!answer.meddled, "`loads` changed the aircraft's state {place}");
         answers.push((world.keyframe()?, place, answer));
     }
