@@ -252,7 +252,7 @@ impl Land {
             true => [(12.0 * focal_px).min(16_000.0), (5.0 * focal_px).min(6000.0)],
             false => [(6.5 * focal_px).min(8000.0), (1.5 * focal_px).min(1800.0)],
         };
-        let kinds: [(fn(Square) -> Key, _); 2] = [(Key::Buildings, 32), (Key::Trees, 16)];
+        let kinds = [(Key::Buildings as fn(Square) -> Key, 32), (Key::Trees, 16)];
         for ((key, cells), range_m) in kinds.into_iter().zip(ranges_m) {
             if height_m > range_m {
                 continue;

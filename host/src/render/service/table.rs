@@ -37,8 +37,8 @@ pub fn export() {
 /// Has the graphics driver draw in a part of the frame, and says whether it did.
 pub fn draw(engine: &mut Engine, scene: &Scene, viewport_px: [u32; 4]) -> Result<bool> {
     super::with(|service| service.viewport = Some(viewport_px));
-    // SAFETY: the instance and state are this table's, and the scene outlives the call.
     let drawn = engine.call_graphics(|table, instance, state| {
+        // SAFETY: the instance and state are this table's, and the scene outlives the call.
         table.draw.map_or(OK, |draw| unsafe { draw(instance, state, scene) })
     });
     super::with(|service| service.viewport = None);
@@ -109,5 +109,5 @@ extern "C" fn destroy(handle: u64) {
 }
 
 extern "C" fn last_error() -> Bytes {
-    LAST_ERROR.with_borrow(|error| Bytes::lend(error))
+    LAST_ERROR.with_borrow(Bytes::lend)
 }
