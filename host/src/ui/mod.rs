@@ -38,7 +38,7 @@ impl Menus {
             timeline::show(ui, desk);
             self.inspector.show(ui, desk);
             overlays::show(ui, desk, &keys);
-            if desk.showing.help && !desk.showing.inspector {
+            if desk.showing.help && !desk.showing.inspector && desk.game.notice.is_none() {
                 help::show(ui, &keys, &desk.settings);
             }
             if desk.settings.window.statistics {

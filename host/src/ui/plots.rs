@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use egui::{RichText, Ui};
-use egui_plot::{Line, LineStyle, Plot};
+use egui_plot::{AxisHints, Line, LineStyle, Plot};
 
 use super::inspector::figure;
 use super::theme::{ACCENT, COOL, EDGE};
@@ -88,7 +88,9 @@ impl Plots {
                 let plot = plot.include_y(middle * 0.98).include_y(middle * 1.02);
                 let plot = plot.grid_color(EDGE).grid_spacing(12.0..=60.0);
                 plot.x_axis_formatter(|mark, _| format!("{} s", mark.value))
-                    .y_axis_min_width(30.0)
+                    .custom_y_axes(vec![
+                        AxisHints::new_y().label_spacing(10.0..=14.0).min_thickness(30.0),
+                    ])
                     .show(ui, |plot| {
                         let before = Line::new("before", shown(&trace.earlier)).color(COOL);
                         plot.line(before.style(LineStyle::dashed_dense()));

@@ -27,6 +27,11 @@ pub struct Bounds {
 impl Bounds {
     /// Over 1 if its quarters should be drawn in its place.
     pub fn coarseness(&self, scene: &Scene, distance_m: f64) -> f64 {
+        // From near its corner a vast tile looks far off and smooth, though it holds the whole view.
+        const VAST_M: f64 = 30_000.0;
+        if self.radius_m > VAST_M && distance_m < self.radius_m + VAST_M {
+            return f64::INFINITY;
+        }
         let px_per_m = scene.px_per_m(distance_m - 0.5 * self.radius_m);
         let [cell_px, bump_px] = if scene.is_detailed() { [10.0, 1.5] } else { [38.0, 10.0] };
         // Flat ground seen from low down is all slivers, and needs few.
