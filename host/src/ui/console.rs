@@ -1,7 +1,7 @@
 //! A prompt for any command, with history and completion.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Key, Modifiers, RichText, TextEdit, Ui};
+use egui::{Event, Key, RichText, TextEdit, Ui};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
 use hardpoint_scenery::Scenario;
@@ -12,6 +12,7 @@ use crate::render::Views;
 
 const HISTORY: usize = 100;
 const SUGGESTIONS: usize = 6;
+const OWN_KEYS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter];
 
 #[derive(Default)]
 pub struct Console {
@@ -19,18 +20,20 @@ pub struct Console {
     history: Vec<String>,
     /// While stepping through the history: the place in it, and what had been typed.
     recall: Option<(usize, String)>,
+    /// What was typed after one of `OWN_KEYS`, within the same frame.
+    typed_ahead: Vec<Event>,
 }
 
 impl Console {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let id = egui::Id::unique("console");
+        if std::mem::take(&mut desk.showing.prompt) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         let focused = ui.memory(|memory| memory.has_focus(id));
-        let pressed =
-            |key| focused && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (older, newer, complete) =
-            (pressed(Key::ArrowUp), pressed(Key::ArrowDown), pressed(Key::Tab));
-        let asked = !ui.text_edit_focused() && std::mem::take(&mut desk.showing.prompt);
-        let entered = pressed(Key::Enter);
+        let key =
+            if focused { ui.input_mut(|input| self.take_key(&mut input.events)) } else { None };
+        let [older, newer, complete, entered] = OWN_KEYS.map(|own| key == Some(own));
         egui::ScrollArea::vertical()
             .max_height(96.0)
             .auto_shrink(false)
@@ -50,6 +53,10 @@ impl Console {
         } else if older || newer {
             self.step_history(older);
         }
+        if key.is_some() {
+            // Until the prompt has had the keyboard for a frame, egui takes these keys to move focus.
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
         if older || newer || complete {
             let end = CCursor::new(self.line.chars().count());
             output.state.cursor.set_char_range(Some(CCursorRange::one(end)));
@@ -57,9 +64,7 @@ impl Console {
         } else if output.response.changed() {
             self.recall = None;
         }
-        if asked {
-            output.response.request_focus();
-        }
+
         if entered && !self.line.trim().is_empty() {
             let line = std::mem::take(&mut self.line);
             desk.game.messages.add(Tone::News, format!("> {line}"));
@@ -75,6 +80,18 @@ impl Console {
                 ui.add(egui::Label::new(RichText::new(help).small().weak()).truncate());
             });
         }
+    }
+
+    /// The first of `OWN_KEYS` among a frame's events. Typing that follows it waits for the next
+    /// frame, so that fast fingers and slow frames keep their order.
+    fn take_key(&mut self, events: &mut Vec<Event>) -> Option<Key> {
+        events.splice(0..0, self.typed_ahead.drain(..));
+        let (place, key) = events.iter().enumerate().find_map(|(place, event)| match event {
+            Event::Key { key, pressed: true, .. } if OWN_KEYS.contains(key) => Some((place, *key)),
+            _ => None,
+        })?;
+        self.typed_ahead = events.drain(place..).skip(1).collect();
+        Some(key)
     }
 
     /// Steps through the earlier lines that begin with what was typed.

@@ -6,7 +6,6 @@ mod common;
 mod desktop;
 
 use std::process::Stdio;
-use std::time::Duration;
 
 use desktop::{Desktop, Process, until};
 
@@ -158,16 +157,13 @@ fn a_damaged_settings_file_is_named_and_kept_and_the_flight_goes_on() {
 fn the_console_completes_and_recalls_commands() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     let flight = desktop.fly("--aircraft trainer");
-    let before = desktop.pixels();
     flight.keys("ctrl+Return");
-    wait_for_a_different_picture(&desktop, &before);
-    for typing in ["type step", "key Tab", "type controls/fla", "key Tab", "type 0.2"]
-        .into_iter()
-        .chain(["key Return", "key Up", "key Return", "type quit", "key Return"])
-    {
-        desktop.xdotool(typing);
-        std::thread::sleep(Duration::from_millis(300));
-    }
+    until("the inspector", || {
+        let panel = desktop.pixels().iter().filter(|pixel| pixel[..3] == [31, 23, 17]).count();
+        (panel > 20_000).then_some(())
+    });
+    desktop.xdotool("type step\tcontrols/fla\t0.2\r");
+    flight.keys("Up Return q u i t Return");
     assert_eq!(flight.report().value("controls/flaps"), 0.4);
 }
 
