@@ -36,6 +36,8 @@ pub struct Panel {
     pub threads: [Activity; 32],
     /// Set by a dying process: a culprit, or [`NOBODY`].
     pub verdict: AtomicU64,
+    /// The id of the process that watches.
+    pub watcher: AtomicU64,
     /// Whole ticks since the program started.
     pub elapsed_ticks: AtomicU64,
     /// Set when the process ends on purpose.
@@ -70,7 +72,10 @@ fn map(path: &Path, bytes: usize) -> io::Result<MmapMut> {
 impl Panel {
     /// The panel in a file, made if need be.
     pub fn open(path: &Path) -> io::Result<SharedPanel> {
-        Ok(SharedPanel(map(path, size_of::<Panel>())?.into()))
+        let panel = SharedPanel(map(path, size_of::<Panel>())?.into());
+        // Whoever makes a panel does so to watch a child.
+        _ = panel.watcher.compare_exchange(0, std::process::id().into(), SeqCst, SeqCst);
+        Ok(panel)
     }
 
     /// This process's panel; one that nobody watches, if none was adopted.

@@ -10,6 +10,7 @@ pub const SEA_LEVEL_PRESSURE_PA: f64 = 101_325.0;
 pub const SEA_LEVEL_K: f64 = 288.15;
 
 const GAS_J_PER_KGK: f64 = 8_314.32 / 28.964_4;
+const WEIGHT_K_PER_M: f64 = STANDARD_GRAVITY_MPS2 / GAS_J_PER_KGK;
 const HEAT_RATIO: f64 = 1.4;
 const GEOPOTENTIAL_RADIUS_M: f64 = 6_356_766.0;
 
@@ -27,7 +28,7 @@ const LAYERS: [[f64; 4]; 8] = [
 ];
 
 /// Still air at one place.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Air {
     /// Static.
     pub temperature_k: f64,
@@ -50,8 +51,9 @@ impl Air {
         let [base_m, base_k, lapse_k_per_m, base_pa] = LAYERS[layer];
         let rise_m = geopotential_m - base_m;
         let standard_k = base_k + lapse_k_per_m * rise_m;
-        const WEIGHT_K_PER_M: f64 = STANDARD_GRAVITY_MPS2 / GAS_J_PER_KGK;
-        let pressure_pa = if lapse_k_per_m == 0.0 {
+        let pressure_pa = if layer == 0 {
+            base_pa * troposphere_pressure_ratio(rise_m * (LAYERS[0][2] / SEA_LEVEL_K))
+        } else if lapse_k_per_m == 0.0 {
             base_pa * (-WEIGHT_K_PER_M * rise_m / base_k).exp()
         } else {
             base_pa * (standard_k / base_k).powf(-WEIGHT_K_PER_M / lapse_k_per_m)
@@ -94,6 +96,26 @@ impl Air {
     }
 }
 
+/// The power of `1 + warming` that the lowest layer's pressure follows. Its binomial series is as
+/// exact there as `powf`, and several times quicker.
+#[inline]
+fn troposphere_pressure_ratio(warming: f64) -> f64 {
+    const TERMS: [f64; 16] = {
+        let (mut terms, mut n) = ([1.0; 16], 1);
+        while n < terms.len() {
+            terms[n] = terms[n - 1] * (-WEIGHT_K_PER_M / LAYERS[0][2] + 1.0 - n as f64) / n as f64;
+            n += 1;
+        }
+        terms
+    };
+    let square = warming * warming;
+    let four = |n: usize| {
+        TERMS[n] + TERMS[n + 1] * warming + (TERMS[n + 2] + TERMS[n + 3] * warming) * square
+    };
+    let fourth = square * square;
+    four(0) + four(4) * fourth + (four(8) + four(12) * fourth) * (fourth * fourth)
+}
+
 /// Rayleigh's pitot formula, over the square of the Mach number.
 fn behind_shock(mach2: f64) -> f64 {
     1.2f64.powf(3.5) * (6.0 / (7.0 - 1.0 / mach2)).powf(2.5)
@@ -102,6 +124,14 @@ fn behind_shock(mach2: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_series_is_the_power() {
+        for warming in (-250..=120).map(|step| f64::from(step) * 1e-3) {
+            let power = (1.0 + warming).powf(WEIGHT_K_PER_M / 0.0065);
+            assert!((troposphere_pressure_ratio(warming) / power - 1.0).abs() < 1e-13, "{warming}");
+        }
+    }
 
     #[test]
     fn pressure_is_continuous_between_layers() {

@@ -1,6 +1,6 @@
 //! A rigid body over the rotating Earth.
 
-use glam::{DMat3, DQuat, DVec3, dvec3};
+use glam::{DMat3, DQuat, DVec3, Vec3Swizzles, dvec3};
 use hardpoint_plugin_api::abi::aircraft::Mass;
 use serde::{Deserialize, Serialize};
 
@@ -87,11 +87,14 @@ pub fn euler_rad(body_to_ned: DQuat) -> DVec3 {
 /// Euler's equations.
 #[inline]
 pub fn angular_acceleration_radps2(mass: &Mass, rates_radps: DVec3, moment_nm: DVec3) -> DVec3 {
-    let tensor = mass.tensor_kgm2();
-    let net_nm = moment_nm - rates_radps.cross(tensor * rates_radps);
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = tensor;
-    let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-    cofactors * net_nm * x.dot(cofactors.x_axis).recip()
+    // A symmetric matrix as its diagonal, and its xy, yz and zx terms.
+    let times = |on: DVec3, off: DVec3, v: DVec3| on * v + off * v.yzx() + off.zxy() * v.zxy();
+    let (on, off) = (mass.moments_kgm2, -mass.products_kgm2);
+    let net_nm = moment_nm - rates_radps.cross(times(on, off, rates_radps));
+    let cofactors_on = on.yzx() * on.zxy() - off.yzx() * off.yzx();
+    let cofactors_off = off.yzx() * off.zxy() - off * on.zxy();
+    let determinant = on.x * cofactors_on.x + off.x * cofactors_off.x + off.z * cofactors_off.z;
+    times(cofactors_on, cofactors_off, net_nm) * determinant.recip()
 }
 
 impl Pose {
@@ -137,10 +140,16 @@ impl Body {
     /// Its axes and its gravity.
     #[inline]
     pub fn frame(&self) -> Frame {
+        self.frame_at(self.position_ecef_m)
+    }
+
+    /// Its axes, with the horizon and gravity of another place.
+    #[inline]
+    pub fn frame_at(&self, position_ecef_m: DVec3) -> Frame {
         Frame {
-            local: Local::at(self.position_ecef_m),
+            local: Local::at(position_ecef_m),
             body_to_ecef: DMat3::from_quat(self.body_to_ecef),
-            gravity_ecef_mps2: earth::gravity_ecef_mps2(self.position_ecef_m),
+            gravity_ecef_mps2: earth::gravity_ecef_mps2(position_ecef_m),
         }
     }
 
@@ -148,12 +157,15 @@ impl Body {
     #[inline]
     pub fn change(&self, frame: &Frame, mass: &Mass, push: Push) -> Change {
         let half_radps = 0.5 * (self.rates_body_radps - frame.spin_body_radps());
+        let (vector, scalar) = (self.body_to_ecef.xyz(), self.body_to_ecef.w);
+        let turning =
+            (half_radps * scalar + vector.cross(half_radps)).extend(-vector.dot(half_radps));
         Change {
             velocity_ecef_mps: self.velocity_ecef_mps,
             acceleration_ecef_mps2: frame.body_to_ecef * push.force_body_n * mass.mass_kg.recip()
                 + frame.gravity_ecef_mps2
                 + earth::coriolis_ecef_mps2(self.velocity_ecef_mps),
-            turning_per_s: self.body_to_ecef * DQuat::from_vec4(half_radps.extend(0.0)),
+            turning_per_s: DQuat::from_vec4(turning),
             angular_body_radps2: angular_acceleration_radps2(
                 mass,
                 self.rates_body_radps,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::atmosphere::Air;
 use crate::body::{Body, Frame};
-use crate::earth::{Geodetic, RADIUS_M};
+use crate::earth::{Geodetic, Local, RADIUS_M};
 use crate::random::Draws;
 use crate::turbulence::Dryden;
 
@@ -82,22 +82,17 @@ impl Weather {
         *self == Weather { temperature_offset_k: self.temperature_offset_k, ..Weather::default() }
     }
 
-    /// Writes a body's motion and air data into `flight`, and leaves its other fields alone.
+    /// The air at a place.
     #[inline]
-    pub fn sense(&self, body: &Body, frame: &Frame, stir: &Stir, flight: &mut Flight) {
-        let altitude_m = frame.local.altitude_m;
-        let air = Air::at(altitude_m, self.temperature_offset_k);
-        let wind_ecef_mps =
-            frame.local.to_ecef(self.wind_at_ned_mps(altitude_m) + stir.velocity_ned_mps);
-        set_airspeed(flight, &air, frame.to_body(body.velocity_ecef_mps - wind_ecef_mps));
-        flight.rates_body_radps =
-            body.rates_body_radps - frame.spin_body_radps() - DVec3::X * stir.roll_radps;
-        flight.velocity_body_mps = frame.to_body(body.velocity_ecef_mps);
-        flight.gravity_body_mps2 = frame.to_body(frame.gravity_ecef_mps2);
-        flight.north_body = frame.to_body(frame.local.north_ecef);
-        flight.down_body = frame.to_body(frame.local.down_ecef);
-        flight.down_ecef = frame.local.down_ecef;
-        flight.altitude_m = altitude_m;
+    pub fn ambient(&self, local: &Local, stir: &Stir) -> Ambient {
+        let air = Air::at(local.altitude_m, self.temperature_offset_k);
+        let wind_ned_mps = self.wind_at_ned_mps(local.altitude_m) + stir.velocity_ned_mps;
+        Ambient {
+            air,
+            slowness_spm: air.sound_mps().recip(),
+            wind_ecef_mps: local.to_ecef(wind_ned_mps),
+            roll_radps: stir.roll_radps,
+        }
     }
 
     /// Moves the air around one aircraft on by `step_s`.
@@ -138,23 +133,50 @@ impl Weather {
     }
 }
 
-/// Writes the air data that follow from a velocity through `air`.
-#[inline]
-pub fn set_airspeed(flight: &mut Flight, air: &Air, airspeed_body_mps: DVec3) {
-    let DVec3 { x, y, z } = airspeed_body_mps;
-    let in_plane2 = x * x + z * z;
-    let speed2 = in_plane2 + y * y;
-    flight.airspeed_body_mps = airspeed_body_mps;
-    flight.true_speed_mps = speed2.sqrt();
-    // At rest, rounding alone would pick the angles.
-    let moving = speed2 > 1e-12;
-    flight.alpha_rad = if moving { angle_rad(z, x) } else { 0.0 };
-    flight.beta_rad = if moving { angle_rad(y, in_plane2.sqrt()) } else { 0.0 };
-    flight.mach = flight.true_speed_mps / air.sound_mps();
-    flight.dynamic_pressure_pa = 0.5 * air.density_kgm3 * speed2;
-    flight.density_kgm3 = air.density_kgm3;
-    flight.temperature_k = air.temperature_k;
-    flight.pressure_pa = air.pressure_pa;
+/// The air around one aircraft, and its motion.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ambient {
+    air: Air,
+    /// One over the speed of sound.
+    slowness_spm: f64,
+    wind_ecef_mps: DVec3,
+    roll_radps: f64,
+}
+
+impl Ambient {
+    /// Writes a body's motion and air data into `flight`, and leaves its other fields alone.
+    #[inline]
+    pub fn sense(&self, body: &Body, frame: &Frame, flight: &mut Flight) {
+        self.set_airspeed(flight, frame.to_body(body.velocity_ecef_mps - self.wind_ecef_mps));
+        flight.rates_body_radps = body.rates_body_radps - frame.spin_body_radps();
+        flight.rates_body_radps.x -= self.roll_radps;
+        flight.velocity_body_mps = frame.to_body(body.velocity_ecef_mps);
+        flight.gravity_body_mps2 = frame.to_body(frame.gravity_ecef_mps2);
+        flight.north_body = frame.to_body(frame.local.north_ecef);
+        flight.down_body = frame.to_body(frame.local.down_ecef);
+        flight.down_ecef = frame.local.down_ecef;
+        flight.altitude_m = frame.local.altitude_m;
+    }
+
+    /// Writes the air data that follow from a velocity through this air.
+    #[inline]
+    pub fn set_airspeed(&self, flight: &mut Flight, airspeed_body_mps: DVec3) {
+        let air = &self.air;
+        let DVec3 { x, y, z } = airspeed_body_mps;
+        let in_plane2 = x * x + z * z;
+        let speed2 = in_plane2 + y * y;
+        flight.airspeed_body_mps = airspeed_body_mps;
+        flight.true_speed_mps = speed2.sqrt();
+        // At rest, rounding alone would pick the angles.
+        let moving = speed2 > 1e-12;
+        flight.alpha_rad = if moving { angle_rad(z, x) } else { 0.0 };
+        flight.beta_rad = if moving { angle_rad(y, in_plane2.sqrt()) } else { 0.0 };
+        flight.mach = flight.true_speed_mps * self.slowness_spm;
+        flight.dynamic_pressure_pa = 0.5 * air.density_kgm3 * speed2;
+        flight.density_kgm3 = air.density_kgm3;
+        flight.temperature_k = air.temperature_k;
+        flight.pressure_pa = air.pressure_pa;
+    }
 }
 
 /// `rise.atan2(run)`, by its series within 11° of ahead, where that is as exact and much quicker.

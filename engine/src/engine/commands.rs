@@ -104,7 +104,8 @@ impl Engine {
     /// Looks through the folders now, and at `name` too if it is a path.
     fn look_again(&mut self, name: &str) -> Result<()> {
         let path = as_path(name);
-        self.plan.named.extend(path.clone().filter(|path| !self.plan.named.contains(path)));
+        self.plan.named.retain(|named| Some(named) != path.as_ref());
+        self.plan.named.extend(path.clone());
         self.catalog.rescan(path.as_deref());
         self.poll()
     }

@@ -93,11 +93,11 @@ fn library_at(address: *mut c_void) -> Option<u64> {
     u64::from_str_radix(str::from_utf8(name).ok()?.strip_suffix(".so")?, 16).ok()
 }
 
-/// Calls `wind_up` when the parent process has gone, and ends this one if that is not enough.
+/// Calls `wind_up` when the parent that watches this process's panel has gone, and ends this one if that is not enough.
 pub fn end_with_parent(wind_up: fn()) {
-    let parent = parent_id();
+    let parent = Panel::current().watcher.load(SeqCst);
     thread::spawn(move || {
-        while parent_id() == parent {
+        while u64::from(parent_id()) == parent {
             thread::sleep(Duration::from_millis(100));
         }
         wind_up();

@@ -12,8 +12,8 @@ use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::folder::MAIN_FILE;
-use super::scan::Scanner;
+use super::folder::{self, MAIN_FILE};
+use super::scan::{Scanner, listings};
 use super::watch::{self, News};
 use super::{Entry, Folder, Found, Library, Listing, Place, Problem, Root, Store, kind_of};
 
@@ -216,7 +216,7 @@ impl Catalog {
         if let Some(version) = offer.version() {
             return self.code(version, None);
         }
-        let folder = Folder::read(&offer.path)?;
+        let folder = self.read(offer)?;
         let forms = folder.forms()?;
         let readers = || self.offers.iter().filter(|offer| offer.hidden_by.is_none());
         let reader =
@@ -241,12 +241,16 @@ impl Catalog {
         let Some(files) = version.files else { return self.code(version.clone(), None) };
         let on_disk =
             self.offers.iter().filter(|o| o.library.is_none() && o.listing.id == version.id);
-        let mut on_disk = on_disk.flat_map(|offer| Folder::read(&offer.path));
+        let mut on_disk = on_disk.flat_map(|offer| self.read(offer));
         let folder =
             self.store.folder(files).or_else(|| on_disk.find(|folder| folder.hash() == files));
         let folder = folder.with_context(|| missing(version))?;
         self.store.keep_folder(files, &folder)?;
         self.code(version.clone(), Some(folder))
+    }
+
+    fn read(&self, offer: &Offer) -> Result<Folder> {
+        Folder::read(&offer.path, &folder::extensions(&self.entries))
     }
 
     fn code(&self, version: Version, folder: Option<Folder>) -> Result<Code> {
@@ -283,11 +287,7 @@ fn file_name(path: &Path) -> String {
 }
 
 fn offers(entries: &[Entry]) -> Vec<Offer> {
-    let listings = entries.iter().flat_map(|entry| match &entry.found {
-        Found::Library { manifest, .. } => manifest.exports.as_slice(),
-        _ => &[],
-    });
-    let accepted: Vec<_> = listings.flat_map(|listing| &listing.accepts).collect();
+    let accepted: Vec<_> = listings(entries).flat_map(|listing| &listing.accepts).collect();
     let mut offers = Vec::new();
     let mut best = HashMap::new();
     for Entry { path, place, found, .. } in entries {

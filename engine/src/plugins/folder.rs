@@ -11,6 +11,9 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::Entry;
+use super::scan::listings;
+
 /// The file that describes a data aircraft.
 pub const MAIN_FILE: &str = "aircraft.toml";
 const MOST_FILES: usize = 2_000;
@@ -26,31 +29,50 @@ pub struct Folder {
     pub files: BTreeMap<String, Vec<u8>>,
 }
 
-/// The files under `folder` that are not hidden, backups or build products, in order.
-pub fn list(folder: &Path) -> Vec<(String, Metadata)> {
-    fn walk(folder: &Path, prefix: &str, found: &mut Vec<(String, Metadata)>) {
+/// The extensions of the files that belong to an aircraft: those of its description and its model,
+/// and those that readers accept. Any other file, such as a trace, can change without a reload.
+pub fn extensions(entries: &[Entry]) -> Vec<String> {
+    let accepted = listings(entries).flat_map(|listing| &listing.accepts);
+    let accepted =
+        accepted.map(|form| form.trim_start_matches('+')).filter(|form| form.starts_with('.'));
+    [".toml", ".glb", ".gltf", ".bin"].into_iter().chain(accepted).map(String::from).collect()
+}
+
+/// The files under `folder` that have those extensions and are not hidden or build products, in order.
+pub fn list(folder: &Path, extensions: &[String]) -> Vec<(String, Metadata)> {
+    fn walk(
+        folder: &Path,
+        prefix: &str,
+        extensions: &[String],
+        found: &mut Vec<(String, Metadata)>,
+    ) {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            let wanted = !name.starts_with(['.', '#']) && !name.ends_with('~') && name != "target";
+            let wanted = !name.starts_with(['.', '#']) && name != "target";
             match fs::metadata(entry.path()) {
                 _ if !wanted || found.len() > MOST_FILES => {}
-                Ok(about) if about.is_file() => found.push((format!("{prefix}{name}"), about)),
+                Ok(about)
+                    if about.is_file()
+                        && extension(&name).is_some_and(|e| extensions.contains(&e)) =>
+                {
+                    found.push((format!("{prefix}{name}"), about))
+                }
                 Ok(about) if about.is_dir() && prefix.matches('/').count() < MOST_DEPTH => {
-                    walk(&entry.path(), &format!("{prefix}{name}/"), found);
+                    walk(&entry.path(), &format!("{prefix}{name}/"), extensions, found);
                 }
                 _ => {}
             }
         }
     }
     let mut found = Vec::new();
-    walk(folder, "", &mut found);
+    walk(folder, "", extensions, &mut found);
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found
 }
 
 impl Folder {
     /// Reads a folder, or one file as if it were alone in its folder.
-    pub fn read(path: &Path) -> Result<Self> {
+    pub(super) fn read(path: &Path, extensions: &[String]) -> Result<Self> {
         let read =
             |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
         if let (true, Some(folder), Some(name)) = (path.is_file(), path.parent(), path.file_name())
@@ -59,7 +81,7 @@ impl Folder {
             let files = [(name.to_string_lossy().into_owned(), read(path)?)].into();
             return Ok(Folder { path: folder.into(), files });
         }
-        let (listed, home) = (list(path), path.canonicalize()?);
+        let (listed, home) = (list(path, extensions), path.canonicalize()?);
         let bytes: u64 = listed.iter().map(|(_, about)| about.len()).sum();
         ensure!(
             listed.len() <= MOST_FILES && bytes <= MOST_BYTES,

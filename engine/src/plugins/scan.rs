@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{self, MAIN_FILE};
-use super::{Manifest, Store, trial, wholeness};
+use super::{Listing, Manifest, Store, trial, wholeness};
 
 const MOST_LIBRARY_BYTES: u64 = 1 << 30;
 
@@ -90,6 +90,14 @@ pub fn platform_folder() -> PathBuf {
     Path::new("lib").join(format!("{OS}-{ARCH}"))
 }
 
+/// The exports of all the libraries.
+pub(super) fn listings(entries: &[Entry]) -> impl Iterator<Item = &Listing> {
+    entries.iter().flat_map(|entry| match &entry.found {
+        Found::Library { manifest, .. } => manifest.exports.as_slice(),
+        _ => &[],
+    })
+}
+
 /// The roots, and what was last found in them.
 pub(super) struct Scanner {
     pub roots: Vec<Root>,
@@ -100,8 +108,18 @@ pub(super) struct Scanner {
 impl Scanner {
     /// Brings the entries up to date, and says whether any changed.
     pub fn scan(&mut self) -> bool {
+        let extensions = folder::extensions(&self.entries);
+        let changed = self.scan_for(&extensions);
+        // A reader that has come or gone changes which files count.
+        if changed && folder::extensions(&self.entries) != extensions {
+            self.scan_for(&folder::extensions(&self.entries));
+        }
+        changed
+    }
+
+    fn scan_for(&mut self, extensions: &[String]) -> bool {
         let mut seen = Vec::new();
-        self.roots.iter().for_each(|root| survey(root, &mut seen));
+        self.roots.iter().for_each(|root| survey(root, extensions, &mut seen));
         let mut paths = std::collections::HashSet::new();
         seen.retain(|entry| paths.insert(entry.path.clone()));
         let same =
@@ -150,16 +168,18 @@ fn children(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Lists what is in a root. Libraries come out as [`Found::Nothing`], to be examined.
-fn survey(root: &Root, seen: &mut Vec<Entry>) {
-    let mut add = |path: &Path| seen.extend(entry(path, root.place));
+fn survey(root: &Root, extensions: &[String], seen: &mut Vec<Entry>) {
+    let mut add = |path: &Path| seen.extend(entry(path, root.place, extensions));
     if root.place == Place::Named {
         return add(&root.path);
     }
     if root.path.join(MAIN_FILE).is_file() {
         add(&root.path);
     }
+    // Below the top of a folder that cargo builds in are only the makings of what is at the top.
+    let is_cargos = root.path.join(".cargo-lock").exists();
     for child in children(&root.path) {
-        if child.is_dir() {
+        if child.is_dir() && !is_cargos {
             add(&child);
             let inside =
                 children(&child).into_iter().chain(children(&child.join(platform_folder())));
@@ -170,12 +190,16 @@ fn survey(root: &Root, seen: &mut Vec<Entry>) {
     }
 }
 
-fn entry(path: &Path, place: Place) -> Option<Entry> {
+fn entry(path: &Path, place: Place, extensions: &[String]) -> Option<Entry> {
     let about = fs::metadata(path).ok()?;
     let name = path.file_name()?.to_string_lossy();
     let library =
         about.is_file() && (is_library(path) || name.contains(".so.") || !name.contains('.'));
-    let files = if about.is_dir() { folder::list(path) } else { vec![(name.into_owned(), about)] };
+    let files = if about.is_dir() {
+        folder::list(path, extensions)
+    } else {
+        vec![(name.into_owned(), about)]
+    };
     let mut stamp = DefaultHasher::new();
     files.iter().for_each(|(name, about)| (name, stamp_of(about)).hash(&mut stamp));
     let mut entry = Entry {

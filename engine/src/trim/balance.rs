@@ -1,10 +1,10 @@
 //! An aircraft's accelerations at one place, over ground that is taken as flat.
 
 use glam::DVec3;
-use hardpoint_flight::atmosphere::Air;
+
 use hardpoint_flight::body::{Frame, Pose, angular_acceleration_radps2, body_to_ned};
 use hardpoint_flight::earth::{SPIN_RADPS, coriolis_ecef_mps2};
-use hardpoint_flight::weather::set_airspeed;
+use hardpoint_flight::weather::{Ambient, Stir};
 use hardpoint_plugin_api::abi::aircraft::Flight;
 
 use super::settle::scale;
@@ -36,7 +36,7 @@ pub(super) struct Balance<'a> {
     /// The states that do not drift, with their scales.
     pub steady: Vec<(usize, f64)>,
     frame: Frame,
-    air: Air,
+    ambient: Ambient,
     wind_ned_mps: DVec3,
     base: Flight,
 }
@@ -48,7 +48,7 @@ impl<'a> Balance<'a> {
             model,
             rates: vec![0.0; model.state_count()],
             steady: Vec::new(),
-            air: Air::at(frame.local.altitude_m, day.weather.temperature_offset_k),
+            ambient: day.weather.ambient(&frame.local, &Stir::default()),
             wind_ned_mps: day.weather.wind_at_ned_mps(frame.local.altitude_m),
             base: Flight { on_ground: 0.0, ..sample.flight(day) },
             frame,
@@ -77,7 +77,7 @@ impl<'a> Balance<'a> {
         let to_body = body_to_ned(attempt.euler_rad).conjugate();
         let (velocity_ned_mps, transport_ned_radps) = self.over_ground(attempt);
         let mut flight = Flight { controls: self.sample.craft.controls, ..self.base };
-        set_airspeed(&mut flight, &self.air, attempt.airspeed_body_mps);
+        self.ambient.set_airspeed(&mut flight, attempt.airspeed_body_mps);
         // Only the pitching that follows the Earth's curve counts. The sideways effects of a round,
         // turning Earth are left untrimmed, so that a symmetrical aircraft trims symmetrically.
         flight.rates_body_radps =

@@ -4,7 +4,7 @@ use glam::DVec3;
 use hardpoint_flight::body::{Body, Frame};
 use hardpoint_flight::earth::{Local, surface_point_ecef_m};
 use hardpoint_flight::gear::{Footing, Plane};
-use hardpoint_flight::weather::{Stir, Weather};
+use hardpoint_flight::weather::{Ambient, Stir, Weather};
 use hardpoint_plugin_api::abi::aircraft::{Controls, Flight, Mass};
 use hardpoint_scenery::{STEEPEST_SLOPE, Scenery, Surface};
 use serde::{Deserialize, Serialize};
@@ -146,16 +146,17 @@ impl Craft {
 
     /// Samples the ground, unless it is too far below to have come near since the last look.
     #[inline]
-    pub(crate) fn look_below(&mut self, local: &Local, around: Around, model: &Model) {
+    pub(crate) fn look_below(&mut self, around: Around, model: &Model) {
         let below = &self.below;
         if around.day.grounded
             && below.from_ecef_m.distance_squared(self.body.position_ecef_m) >= below.slack2_m2
         {
-            self.sample_ground(local, around.scenery, model);
+            self.sample_ground(around.scenery, model);
         }
     }
 
-    fn sample_ground(&mut self, local: &Local, scenery: &Scenery, model: &Model) {
+    fn sample_ground(&mut self, scenery: &Scenery, model: &Model) {
+        let local = Local::at(self.body.position_ecef_m);
         let ground = scenery.ground(-local.down_ecef);
         let clearance_m = local.altitude_m - ground.elevation_m - model.gear.reach_m;
         self.below = Below {
@@ -170,10 +171,10 @@ impl Craft {
         };
     }
 
-    /// Writes what its plugin is told when it is at `body`.
+    /// Writes what its plugin is told.
     #[inline]
-    pub(crate) fn sense(&self, body: &Body, frame: &Frame, day: &Day, flight: &mut Flight) {
-        day.weather.sense(body, frame, &self.stir, flight);
+    pub(crate) fn sense(&self, frame: &Frame, ambient: &Ambient, day: &Day, flight: &mut Flight) {
+        ambient.sense(&self.body, frame, flight);
         flight.time_s = day.tick as f64 * TICK_S;
         flight.height_m = frame.local.altitude_m - self.below.elevation_m;
         flight.on_ground = f64::from(u8::from(self.on_ground));
@@ -191,7 +192,7 @@ impl Craft {
     pub(crate) fn place(&mut self, body: Body, around: Around, model: &Model, mass: &Mass) {
         let local = Local::at(body.position_ecef_m);
         (self.body, self.body_before, self.below) = (body, body, Below::default());
-        self.look_below(&local, around, model);
+        self.look_below(around, model);
         self.footing.lift();
         (self.on_ground, self.airborne, self.changing_ticks) = (false, true, 0);
         self.ground_force_body_n = DVec3::ZERO;

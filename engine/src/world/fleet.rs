@@ -179,7 +179,13 @@ impl Sample {
     /// What its plugin is told now.
     pub fn flight(&self, day: &Day) -> Flight {
         let mut flight = Flight::default();
-        self.craft.sense(&self.craft.body, &self.craft.body.frame(), day, &mut flight);
+        let frame = self.craft.body.frame();
+        self.craft.sense(
+            &frame,
+            &day.weather.ambient(&frame.local, &self.craft.stir),
+            day,
+            &mut flight,
+        );
         flight
     }
 

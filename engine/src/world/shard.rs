@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use hardpoint_flight::body::{Body, Frame};
 use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 use hardpoint_flight::gear::Held;
 use hardpoint_flight::larger;
-use hardpoint_flight::weather::{Encounter, Stir};
+use hardpoint_flight::weather::{Ambient, Encounter, Stir};
 use hardpoint_plugin_api::abi::aircraft::{Flight, Loads};
 
 use super::craft::{Around, Craft, Mode};
@@ -38,6 +38,7 @@ struct Scratch {
     flights: [Flight; SHARD],
     loads: [Loads; SHARD],
     frames: [Frame; SHARD],
+    ambients: [Ambient; SHARD],
     middles: [Body; SHARD],
     states: Vec<f64>,
     rates: Vec<f64>,
@@ -48,6 +49,7 @@ thread_local! {
         flights: Default::default(),
         loads: Default::default(),
         frames: Default::default(),
+ambients: Default::default(),
         middles: Default::default(),
         states: Vec::new(),
         rates: Vec::new(),
@@ -66,7 +68,8 @@ impl Shard {
         around: Around,
     ) -> Result<(), Fault> {
         let Shard { crafts, privates, inputs, states, happenings } = self;
-        let Scratch { flights, loads, frames, middles, states: middle_states, rates } = scratch;
+        let Scratch { flights, loads, frames, ambients, middles, states: middle_states, rates } =
+            scratch;
         let count = crafts.len();
         let (flights, loads) = (&mut flights[..count], &mut loads[..count]);
         let (frames, middles) = (&mut frames[..count], &mut middles[..count]);
@@ -74,39 +77,52 @@ impl Shard {
         middle_states.resize(states.len(), 0.0);
         let stirring = !around.day.weather.is_calm();
 
+        // The horizon, gravity and air are worked out once, for where the middle of the tick will be.
+        // Only the middle's loads move the aircraft, so the rule keeps its order. Each stage has a
+        // loop of its own, in which the processor overlaps one aircraft's divisions with the next's.
         for (craft, frame) in crafts.iter().zip(&mut *frames) {
-            *frame = craft.body.frame();
+            let body = &craft.body;
+            *frame = body.frame_at(body.position_ecef_m + body.velocity_ecef_mps * (0.5 * TICK_S));
         }
-        for ((craft, frame), flight) in crafts.iter_mut().zip(&*frames).zip(&mut *flights) {
-            craft.look_below(&frame.local, around, model);
+        for ((craft, frame), ambient) in crafts.iter_mut().zip(&*frames).zip(&mut *ambients) {
+            craft.look_below(around, model);
             if stirring {
                 craft.stir_air(frame, around, model);
             } else {
                 craft.stir = Stir::default();
             }
-            craft.sense(&craft.body, frame, around.day, flight);
+            *ambient = around.day.weather.ambient(&frame.local, &craft.stir);
+        }
+        for (index, (craft, flight)) in crafts.iter().zip(&mut *flights).enumerate() {
+            let frame = &frames[index];
+            craft.sense(frame, &ambients[index], around.day, flight);
+            flight.altitude_m +=
+                craft.body.velocity_ecef_mps.dot(frame.local.down_ecef) * (0.5 * TICK_S);
+            flight.height_m = flight.altitude_m - craft.below.elevation_m;
         }
         let mut rows = Rows { flights, privates, inputs, states, rates, loads };
         model.tick(&mut rows)?;
         model.loads(&mut rows)?;
 
         middle_states.copy_from_slice(states);
-        for (index, craft) in crafts.iter().enumerate() {
-            let (frame, flight, middle) =
-                (&mut frames[index], &mut flights[index], &mut middles[index]);
-            if craft.mode != Mode::Flying {
-                continue;
-            }
-            let (mass, push) = model.weigh(&loads[index], flight);
-            let mut change = craft.body.change(frame, &mass, push);
+        let flying =
+            || crafts.iter().enumerate().filter(|(_, craft)| matches!(craft.mode, Mode::Flying));
+        for (index, craft) in flying() {
+            let (mass, push) = model.weigh(&loads[index], &flights[index]);
+            let mut change = craft.body.change(&frames[index], &mass, push);
             if craft.on_ground {
                 // The ground's push is not in the loads, and nearly cancels them.
                 (change.acceleration_ecef_mps2, change.angular_body_radps2) =
                     (DVec3::ZERO, DVec3::ZERO);
             }
-            *middle = craft.body.after(&change, 0.5 * TICK_S);
-            *frame = middle.frame();
-            craft.sense(middle, frame, around.day, flight);
+            middles[index] = craft.body.after(&change, 0.5 * TICK_S);
+        }
+        for (index, craft) in flying() {
+            let (frame, flight, middle) =
+                (&mut frames[index], &mut flights[index], &middles[index]);
+            frame.body_to_ecef = DMat3::from_quat(middle.body_to_ecef);
+            ambients[index].sense(middle, frame, flight);
+            flight.height_m = flight.altitude_m - craft.below.elevation_m;
             flight.time_s += 0.5 * TICK_S;
             flight.fuel_kg =
                 larger(craft.fuel_kg - loads[index].fuel_flow_kgps * 0.5 * TICK_S, 0.0);

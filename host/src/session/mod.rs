@@ -73,7 +73,7 @@ impl Session {
         let engine = options.setup.engine(game, options.start()?, options.graphics.as_deref())?;
         engine.catalog().watch();
         let (run, resumed) = (game.places.run.clone(), game.interruption.is_some());
-        let script = script::compile(&engine, options.inputs.as_deref(), &options.at)?;
+        let script = script::compile(&engine, options.inputs.as_deref(), &options.at, &run)?;
         let every_ticks = script::tick_at(options.every).max(1);
         Ok(Session {
             log: Log::open(&run, options.events.as_deref(), resumed)?,

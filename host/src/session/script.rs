@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
+use hardpoint_engine::plugins::Store;
 use hardpoint_engine::{Engine, Role, TICKS_PER_S, ValueId};
 use hardpoint_files::{Text, number};
+use serde::{Deserialize, Serialize};
 
 const TIME: &str = "time/sim-s";
 
@@ -32,7 +34,7 @@ impl std::str::FromStr for At {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Step {
     Set(ValueId, f64),
     Command(String),
@@ -43,10 +45,22 @@ pub fn compile(
     engine: &Engine,
     inputs: Option<&Path>,
     commands: &[At],
+    run: &Path,
 ) -> Result<Vec<(u64, Step)>> {
-    let mut steps = inputs.map_or(Ok(Vec::new()), |path| read_inputs(engine, path))?;
+    let mut steps = inputs.map_or(Ok(Vec::new()), |path| inputs_of_run(engine, path, run))?;
     steps.extend(commands.iter().map(|at| (at.tick, Step::Command(at.line.clone()))));
     steps.sort_by_key(|(tick, _)| *tick);
+    Ok(steps)
+}
+
+/// The file is read once. A game process that takes over may find it changed, or another aircraft flying.
+fn inputs_of_run(engine: &Engine, path: &Path, run: &Path) -> Result<Vec<(u64, Step)>> {
+    let kept = run.join("inputs");
+    if let Ok(bytes) = std::fs::read(&kept) {
+        return Ok(postcard::from_bytes(&bytes)?);
+    }
+    let steps = read_inputs(engine, path)?;
+    Store::write_whole(&kept, &postcard::to_stdvec(&steps)?)?;
     Ok(steps)
 }
 

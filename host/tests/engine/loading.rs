@@ -319,3 +319,16 @@ fn after_hundreds_of_different_libraries_a_fresh_process_takes_over() {
             .hash()
     );
 }
+
+#[test]
+fn outputs_in_an_aircrafts_own_folder_are_no_part_of_it() {
+    let home = Home::new();
+    home.write(
+        "aircraft.toml",
+        fs::read(crate::common::repository().join("examples/twin/aircraft.toml")).unwrap(),
+    );
+    let report =
+        home.json(&words("run --aircraft . --realtime --seconds 0.5 --trace a.csv --record a"));
+    assert_eq!(report.0["events"], serde_json::json!([]));
+    assert_eq!(home.json(&words("replay a --verify --aircraft .")).hash(), report.hash());
+}

@@ -37,7 +37,8 @@ pub struct Controls {
     pub speed_brake: f64,
 }
 
-/// How one aircraft moves at one instant, and the air around its centre of mass.
+/// How one aircraft moves at one instant, and the air around its centre of mass. Within a tick, the
+/// air and gravity are those of the tick's middle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(test, derive(abi_stable::StableAbi))]

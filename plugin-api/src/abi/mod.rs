@@ -82,7 +82,8 @@ pub struct Export {
     pub summary: *const c_char,
     /// Null, unless this export reads folders of data instead of being one thing. Then the folders
     /// it takes, separated by spaces: `.dml` (by extension), `model=handbook` (by the `model` key of
-    /// `aircraft.toml`), `model=` (an `aircraft.toml` with no such key).
+    /// `aircraft.toml`), `model=` (an `aircraft.toml` with no such key). It is given the files with an
+    /// accepted extension, TOML and glTF files, and those of any extension that it lists as `+.csv`.
     pub accepts: *const c_char,
     /// Interfaces that it cannot work without, separated by spaces, or null.
     pub needs: *const c_char,
