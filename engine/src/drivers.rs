@@ -130,8 +130,8 @@ impl Driver {
         }
         let (size, context) = (size_of::<Page>() as u32, std::ptr::from_mut(canvas).cast());
         let page = Page { size, name: Bytes::lend(name), view, context, draw: add };
-        // SAFETY: the instance and state are this table's, and the page outlives the call.
         self.call(scene, |table: &DisplayTable, instance, state| {
+            // SAFETY: the instance and state are this table's, and the page outlives the call.
             table.draw.map_or(OK, |draw| unsafe { draw(instance, state, &page) })
         })
     }

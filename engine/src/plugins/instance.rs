@@ -176,8 +176,8 @@ impl Instance {
     pub(crate) fn save(&self, state: Private) -> Result<Vec<u8>, Fault> {
         let mut bytes = Vec::new();
         if let Some(save) = self.base.save {
-            // SAFETY: the state is this instance's, and the sink outlives the call.
             self.call(|instance| {
+                // SAFETY: the state is this instance's, and the sink outlives the call.
                 Sink::collect(&mut bytes, |sink| unsafe { save(instance, state.0, sink) })
             })?;
         }

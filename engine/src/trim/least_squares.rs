@@ -67,6 +67,11 @@ pub(super) fn minimise(
             break;
         }
     }
-    unknowns.iter_mut().zip(values).for_each(|(unknown, value)| unknown.value = value);
+    for (unknown, value) in unknowns.iter_mut().zip(values) {
+        // Gear that is up must be exactly up, and a centred stick exactly centred.
+        let is_near = |exact: &f64| (value - exact).abs() < 1e-11 * unknown.scale;
+        let exact = [unknown.min, unknown.max, 0f64.clamp(unknown.min, unknown.max)];
+        unknown.value = exact.into_iter().find(is_near).unwrap_or(value);
+    }
     Ok(here.data.into())
 }

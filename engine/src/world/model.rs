@@ -106,8 +106,8 @@ impl Model {
     pub(crate) fn set_overridden(&mut self, readouts: Vec<u32>) -> Result<(), Fault> {
         if let Some((instance, AircraftTable { set_overridden: Some(entry), .. })) = &self.plugin {
             // SAFETY: the borrow shows that no other call is under way; the indices are lent.
-            instance
-                .call(|pointer| unsafe { entry(pointer, readouts.as_ptr(), readouts.len()) })?;
+            let call = |pointer| unsafe { entry(pointer, readouts.as_ptr(), readouts.len()) };
+            instance.call(call)?;
         }
         self.overridden = readouts;
         Ok(())
@@ -180,8 +180,8 @@ impl Model {
         if let Some((instance, AircraftTable { readouts: Some(entry), .. })) = &self.plugin {
             let batch = self.batch(rows);
             // SAFETY: as in `loads`; `out` has room for as many numbers as the plugin is told.
-            instance
-                .call(|pointer| unsafe { entry(pointer, &batch, out.as_mut_ptr(), out.len()) })?;
+            let call = |own: *mut _| unsafe { entry(own, &batch, out.as_mut_ptr(), out.len()) };
+            instance.call(call)?;
         }
         Ok(out)
     }
