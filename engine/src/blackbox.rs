@@ -70,6 +70,10 @@ fn map(path: &Path, bytes: usize) -> io::Result<MmapMut> {
 }
 
 impl Panel {
+    /// What the supervisor adds to `stop` each time that the user asks. The game process sets only the
+    /// lowest bit, so that one Ctrl-C, which both hear, counts once.
+    pub const USERS_STOP: u64 = 2;
+
     /// The panel in a file, made if need be.
     pub fn open(path: &Path) -> io::Result<SharedPanel> {
         let panel = SharedPanel(map(path, size_of::<Panel>())?.into());

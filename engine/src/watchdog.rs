@@ -9,6 +9,8 @@ use crate::blackbox::{NOBODY, Panel};
 use crate::platform::{self, Progress};
 
 const POLL: Duration = Duration::from_millis(50);
+/// Asked to stop, a process has this long to finish its files, unless it is asked again.
+const WINDING_UP: Duration = Duration::from_secs(5);
 
 /// How a watched process ended.
 #[derive(Debug)]
@@ -35,7 +37,7 @@ impl Ending {
 pub fn watch(child: &mut Child, panel: &Panel) -> io::Result<Ending> {
     let mut stuck = [(0, Duration::ZERO); 32];
     let mut progress = Progress::of(child.id());
-    let mut stopping_polls = 0;
+    let mut stopping = Duration::ZERO;
     let waiter = platform::Waiter::new(child);
     loop {
         if let Some(status) = waiter.wait(child, POLL)? {
@@ -49,12 +51,13 @@ pub fn watch(child: &mut Child, panel: &Panel) -> io::Result<Ending> {
             };
             return Ok(Ending { status, hung: false, culprit });
         }
-        // Asked to stop, it has three seconds to finish its files.
-        stopping_polls += u32::from(panel.stop.load(Relaxed) > 0);
-        if POLL * stopping_polls > Duration::from_secs(3) {
-            child.kill()?;
-        }
         let mut charge = None;
+        if panel.stop.load(Relaxed) > 0 {
+            stopping += *charge.get_or_insert_with(|| progress.charge(POLL));
+            if stopping > WINDING_UP || panel.stop.load(Relaxed) >= 2 * Panel::USERS_STOP {
+                child.kill()?;
+            }
+        }
         for (thread, (call, spent)) in panel.threads.iter().zip(&mut stuck) {
             let (culprit, calls) = (thread.culprit.load(Relaxed), thread.calls.load(Relaxed));
             if culprit == 0 || calls != *call {

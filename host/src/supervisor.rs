@@ -27,7 +27,7 @@ pub fn supervise(arguments: &[OsString], resumable: bool) -> Result<u8> {
     let (places, _lease) = Places::prepare()?;
     let panel = Arc::new(Panel::open(&places.run.join("panel"))?);
     let asked = panel.clone();
-    ctrlc::set_handler(move || _ = asked.stop.fetch_add(1, SeqCst))?;
+    ctrlc::set_handler(move || _ = asked.stop.fetch_add(Panel::USERS_STOP, SeqCst))?;
     let mut culprits = Vec::new();
     let mut unexplained: Vec<(Instant, u64)> = Vec::new();
     loop {
@@ -93,7 +93,7 @@ fn salvage(run: &Path) -> String {
 pub fn become_game(run: &Path, winds_up: bool) -> Result<Option<Interruption>> {
     Panel::open(&run.join("panel"))?.adopt();
     platform::blame_crashes();
-    let ask_to_stop = || _ = Panel::current().stop.fetch_max(1, SeqCst);
+    let ask_to_stop = || _ = Panel::current().stop.fetch_or(1, SeqCst);
     platform::end_with_parent(ask_to_stop);
     if winds_up {
         ctrlc::set_handler(ask_to_stop)?;

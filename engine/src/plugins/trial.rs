@@ -41,10 +41,10 @@ pub fn serve(arguments: Vec<OsString>) -> Result<()> {
     else {
         bail!("`trial` is for hardpoint's own use; `hardpoint check PATH` tries a plugin");
     };
-    Panel::open(&scratch.join("panel"))?.adopt();
+    // If the folder has gone, so has the run that wanted to know.
+    Panel::open(&scratch.join("panel")).unwrap_or_else(|_| platform::exit_now(1)).adopt();
     platform::end_with_parent(|| {});
     let report = exercise(&copy, &name).map_err(|error| format!("{error:#}"));
-    // If the folder has gone, so has the run that wanted to know.
     _ = fs::write(scratch.join("report"), serde_json::to_vec(&report)?);
     Panel::current().farewell.store(1, SeqCst);
     platform::exit_now(0)
