@@ -40,13 +40,24 @@ impl Cast {
         for id in COLUMNS.into_iter().chain(moving).map(ValueId::named) {
             columns.extend((!columns.contains(&id)).then_some(id));
         }
-        let Description { title, mass, fuel, contacts, equipment, speeds, shape, eye_m, .. } =
-            (*model.description).clone();
+        let Description {
+            title,
+            mass,
+            fuel,
+            contacts,
+            limits,
+            equipment,
+            speeds,
+            shape,
+            eye_m,
+            ..
+        } = (*model.description).clone();
         let looks = Description {
             title,
             mass,
             fuel,
             contacts,
+            limits,
             equipment,
             speeds,
             shape,

@@ -279,7 +279,12 @@ impl Problem<'_> {
         let model = self.balance.model;
         let mut causes = Vec::new();
         for (knob, unknown) in self.knobs.iter().zip(&unknowns[ANGLES..]) {
-            let near = |stop: f64| (unknown.value - stop).abs() < 1e-3 * unknown.scale;
+            // Power may change little near its stop, so that the search ends short of it.
+            let surplus = residuals[0] + residuals[6];
+            let wanted = if surplus > 0.0 { unknown.min } else { unknown.max };
+            let is_power = !knob.is_stick() && surplus.abs() > 1e-3;
+            let reach = |stop| if is_power && stop == wanted { 0.3 } else { 1e-3 };
+            let near = |stop: f64| (unknown.value - stop).abs() < reach(stop) * unknown.scale;
             if let Some(stop) = [unknown.min, unknown.max].into_iter().find(|&stop| near(stop)) {
                 causes.push(format!("{} ran out at {stop}", knob.value(model).name()));
             }

@@ -25,6 +25,9 @@ pub struct Linear {
     pub a: Vec<Vec<f64>>,
     /// By rows.
     pub b: Vec<Vec<f64>>,
+    /// In a hover an aeroplane's names mean nothing.
+    #[serde(skip)]
+    hovering: bool,
 }
 
 /// An eigenvalue; of a complex pair, the upper.
@@ -111,6 +114,7 @@ impl World {
         Ok(Linear {
             states: live.iter().map(|&row| name(row).into()).collect(),
             inputs: knobs.iter().map(|knob| knob.value(model).name().into()).collect(),
+            hovering: flight.true_speed_mps < super::HOVER_MPS,
             a: rows(&live),
             b: rows(&(order..point.len()).collect::<Vec<_>>()),
         })
@@ -127,13 +131,21 @@ impl Linear {
             .find_map(|error| a.clone().try_schur(error, 100 * order));
         let roots =
             schur.context("the linear model's eigenvalues did not converge")?.complex_eigenvalues();
-        let mut modes: Vec<_> = (roots.iter().filter(|root| root.im >= 0.0))
-            .map(|&root| Mode {
-                name: self.name(root, &participation(&a, root)),
-                real: root.re,
-                imag: root.im,
-            })
-            .collect();
+        let mut modes: Vec<Mode> = Vec::new();
+        for &root in roots.iter().filter(|root| root.im >= 0.0) {
+            let mut shares = participation(&a, root);
+            // Like actuators have one root several times over, and each takes it once.
+            for twin in
+                modes.iter().filter(|mode| (mode.real - root.re).abs() < 1e-4 * root.re.abs())
+            {
+                self.states
+                    .iter()
+                    .position(|state| *state == twin.name)
+                    .into_iter()
+                    .for_each(|state| shares[state] = 0.0);
+            }
+            modes.push(Mode { name: self.name(root, &shares), real: root.re, imag: root.im });
+        }
         let usual = ["short_period", "phugoid", "dutch_roll", "roll", "spiral"];
         let rank =
             |mode: &Mode| usual.iter().position(|&name| name == mode.name).unwrap_or(usual.len());
@@ -146,9 +158,12 @@ impl Linear {
     fn name(&self, root: Complex<f64>, shares: &[f64]) -> String {
         let [u, v, w, p, q, r, roll, pitch] = std::array::from_fn(|state| shares[state]);
         let (longitudinal, lateral) = (u + w + q + pitch, v + p + r + roll);
-        let own = (BODY.len()..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+        let first = if self.hovering { 0 } else { BODY.len() };
+        let own = (first..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
         match own {
-            Some(own) if shares[own] > longitudinal.max(lateral) => &self.states[own],
+            Some(own) if self.hovering || shares[own] > longitudinal.max(lateral) => {
+                &self.states[own]
+            }
             _ if longitudinal > lateral && w + q > u + pitch => "short_period",
             _ if longitudinal > lateral => "phugoid",
             _ if root.im > 0.0 && p + roll > 2.0 * (v + r) => "roll_spiral",

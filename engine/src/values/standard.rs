@@ -180,6 +180,7 @@ pub(super) static STANDARD: &[Standard] = &[
     derived("aircraft/stall-speed-mps", "m/s", "Calibrated, with flaps up; 0 if it has no stall", |r| r.description.speeds.stall_mps),
     derived("aircraft/cruise-speed-mps", "m/s", "Calibrated", |r| r.description.speeds.cruise_mps),
     derived("aircraft/never-exceed-speed-mps", "m/s", "Calibrated", |r| r.description.speeds.never_exceed_mps),
+    derived("aircraft/load-limit-g", "g", "The airframe takes damage beyond this; 0 if it takes any load", |r| r.description.limits.load_g.unwrap_or(0.0)),
     derived("aircraft/engine", "", "0 none, 1 piston, 2 jet, 3 electric", |r| f64::from(r.description.equipment.engine as u8)),
     derived("aircraft/afterburner-from", "", "The throttle setting of full dry power", |r| r.description.equipment.afterburner_from.unwrap_or(1.0)),
     derived("aircraft/retractable-gear", "", "1 if the gear folds away", |r| flag(r.description.contacts.iter().any(|c| c.retracts))),

@@ -20,12 +20,19 @@ const SCENES: [Scene; 3] = [
     ("town", Engine::DEFAULT_AIRCRAFT, 5.0, TOWN),
     ("mach-1", "dart", 20.0, &[("air/mach", 1.0), ("position/altitude-m", 2800.0)]),
 ];
-const TOWN: &[(&str, f64)] = &[("position/height-m", 120.0)];
+/// At Mach 1 this is over 200 km.
+const FAR_S: f64 = 610.0;
+const TOWN: &[(&str, f64)] = &[
+    ("position/latitude-deg", 44.997),
+    ("position/longitude-deg", -29.981),
+    ("position/altitude-m", 130.0),
+];
 
-pub(super) fn measure(sheet: &mut Sheet) -> Result<()> {
+pub(super) fn measure(sheet: &mut Sheet, far: bool) -> Result<()> {
     let catalog = sheet.game.places.catalog(&[], &[]);
     for id in catalog.shown(GRAPHICS).map(|offer| &offer.listing.id) {
         for (scene, aircraft, seconds, sets) in SCENES {
+            let seconds = if far && scene == "mach-1" { FAR_S } else { seconds };
             let setup = Setup { aircraft: Some(aircraft.into()), ..Setup::default() };
             let mut engine =
                 setup.engine(sheet.game, Start::of(Scenario::FreeFlight, sets), Some(id))?;
@@ -42,6 +49,16 @@ pub(super) fn measure(sheet: &mut Sheet) -> Result<()> {
             sheet.add(&format!("{id}/{scene}/longest-frame-ms"), times.longest_ms)?;
             sheet.add(&format!("{id}/{scene}/first-frame-ms"), times.first_ms)?;
         }
+        let mut engine = Setup::default().engine(sheet.game, Start::default(), Some(id))?;
+        engine.command("graphics next")?;
+        let mut swapped = false;
+        let swap = |engine: &mut Engine| {
+            engine
+                .command(&format!("graphics {id}"))
+                .map(|()| !std::mem::replace(&mut swapped, true))
+        };
+        let times = Renderer::time_frames(&mut engine, &mut Views::default(), USUAL_SIZE, swap)?;
+        sheet.add(&format!("{id}/frame-that-swaps-to-it-ms"), times.longest_ms)?;
     }
     peak_memory_kb(std::process::id())
         .map_or(Ok(()), |kb| sheet.add("frames/peak-memory-mb", kb / 1024.0))

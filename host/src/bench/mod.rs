@@ -20,6 +20,9 @@ pub struct Options {
     /// Times the ticks of this aircraft and no other (repeatable) [default: f16 and trainer]
     #[arg(long, value_name = "ID|PATH")]
     aircraft: Vec<String>,
+    /// Flies 200 km at Mach 1 with each graphics driver, which takes ten minutes each
+    #[arg(long)]
+    far: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -101,7 +104,7 @@ pub fn run(options: &Options, game: &Game) -> Result<u8> {
             Part::Ticks => aircraft.iter().try_for_each(|name| ticks::ticks(sheet, name))?,
             Part::Start => aircraft.iter().try_for_each(|name| ticks::start(sheet, name))?,
             Part::Reloads => reloads::measure(sheet)?,
-            Part::Frames => frames::measure(sheet)?,
+            Part::Frames => frames::measure(sheet, options.far)?,
         }
     }
     if game.json {

@@ -1,5 +1,8 @@
 //! What scripts rely on.
 
+use hardpoint_flight::earth::Local;
+use hardpoint_scenery::{DEFAULT_SEED, Scenery};
+
 use crate::common::{Home, hardpoint, words};
 
 const ROUGH: &str =
@@ -179,12 +182,31 @@ fn slew_moves_the_aircraft_but_never_into_the_ground() {
 }
 
 #[test]
-fn a_building_or_a_mountain_wrecks_an_aircraft_even_at_mach_2() {
+fn a_mountain_wrecks_an_aircraft_even_at_mach_2() {
     let fast = "run --aircraft dart --seconds 120 --set attitude/heading-deg=90 --at '0 set air/mach 2' --at '0 set controls/throttle 1'";
-    let report = hardpoint(&format!("{fast} --set position/height-m=40"));
+    let report = hardpoint(&format!("{fast} --set position/altitude-m=700"));
     assert!(
-        report.value("state/crashed") == 1.0 && report.value("position/height-m") > -5.0,
+        report.events("crashed")[0].starts_with("hit the ground"),
         "{:?}",
         report.events("crashed")
     );
+    assert!(report.value("position/height-m") > -5.0);
+}
+
+#[test]
+fn a_building_wrecks_an_aircraft_even_at_mach_2_whatever_the_view() {
+    let tower = Scenery::generated(DEFAULT_SEED).home().buildings[0];
+    for (south_m, view) in [(30.0, "cockpit"), (31.9, "chase"), (33.7, "tower")] {
+        let north_ecef = Local::at(tower.foot_ecef_m).north_ecef;
+        let place =
+            Local::at(tower.foot_ecef_m + tower.up_ecef * 15.0 - north_ecef * south_m).geodetic();
+        let report = hardpoint(&format!(
+            "run --aircraft dart --seconds 1 --set position/latitude-deg={} --set position/longitude-deg={} \
+             --set position/altitude-m={} --at '0 set air/mach 2' --at '0 view {view}'",
+            place.latitude_rad.to_degrees(),
+            place.longitude_rad.to_degrees(),
+            place.altitude_m
+        ));
+        assert!(report.events("crashed")[0].contains("tower"), "{:?}", report.events("crashed"));
+    }
 }

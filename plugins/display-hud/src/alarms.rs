@@ -52,7 +52,8 @@ impl Alarms {
         let pull_up = impact_s.is_some_and(|impact_s| impact_s < 1.0);
         let eject = now.health <= 0.0 && now.airborne();
         let stall = now.stall_warning > 0.0 && now.airborne();
-        let g_limit = excess_g(now).abs() > 0.05;
+        let straining = now.load_limit_g > 0.0 && now.load_g.abs() > 0.92 * now.load_limit_g;
+        let g_limit = excess_g(now).abs() > 0.05 || straining && now.airborne();
         let fuel = now.fuel_share().unwrap_or(1.0);
         let gear = now.retractable_gear > 0.0 && now.gear > 0.0 && now.calibrated_mps > 150.0;
         let overspeed = now.never_exceed_mps > 0.0 && now.calibrated_mps > now.never_exceed_mps;

@@ -72,6 +72,7 @@ readings! {
     crashed "state/crashed",
     health "state/health",
     stall_mps "aircraft/stall-speed-mps",
+    load_limit_g "aircraft/load-limit-g",
     never_exceed_mps "aircraft/never-exceed-speed-mps",
     engine "aircraft/engine",
     afterburner_from "aircraft/afterburner-from",
