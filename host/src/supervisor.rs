@@ -32,8 +32,14 @@ pub fn supervise(arguments: &[OsString], resumable: bool) -> Result<u8> {
     let mut unexplained: Vec<(Instant, u64)> = Vec::new();
     loop {
         panel.clear();
-        let child =
-            Command::new(&places.program).arg(GAME_FLAG).arg(&places.run).args(arguments).spawn();
+        let mut game = Command::new(&places.program);
+        // Without this folder, Mesa's search for a Wayland display prints errors that mean nothing.
+        game.envs(
+            std::env::var_os("XDG_RUNTIME_DIR")
+                .is_none()
+                .then_some(("XDG_RUNTIME_DIR", &places.run)),
+        );
+        let child = game.arg(GAME_FLAG).arg(&places.run).args(arguments).spawn();
         let mut child =
             child.with_context(|| format!("cannot start {}", places.program.display()))?;
         let ending = watchdog::watch(&mut child, &panel)?;

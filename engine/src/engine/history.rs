@@ -95,6 +95,8 @@ pub(super) struct History {
     pub work: Duration,
     /// Kept only while somebody records.
     pub tape: Option<Vec<(u64, Taped)>>,
+    /// How many segments have closed since the last checkpoint; none if its past no longer holds.
+    pub unwritten: Option<usize>,
     due_tick: u64,
     /// Making a large fleet's keyframe takes a while, and must not become most of the work.
     keyframe_cost: Duration,
@@ -121,6 +123,7 @@ impl History {
 
     /// Forgets all that came after a tick.
     pub fn cut(&mut self, tick: u64) {
+        self.unwritten = None;
         self.segments.retain(|segment| segment.keyframe.day.tick < tick);
         self.segments
             .iter_mut()
@@ -130,6 +133,7 @@ impl History {
 
     fn begin(&mut self, keyframe: Arc<Keyframe>) {
         let tick = keyframe.day.tick;
+        self.unwritten = self.unwritten.map(|count| count + 1);
         self.closed_bytes += self.segments.back().map_or(0, Segment::bytes);
         self.segments.push_back(Segment { keyframe, actions: Vec::new() });
         while self.closed_bytes > MOST_BYTES
@@ -173,8 +177,14 @@ impl Engine {
         Ok(())
     }
 
-    /// Starts the history of a world that has just been made.
-    pub(super) fn begin_history(&mut self, keyframe: Keyframe) -> Result<()> {
+    /// Starts the history of a world that has just been made, after what an earlier process flew.
+    pub(super) fn begin_history(
+        &mut self,
+        earlier: Vec<Segment>,
+        keyframe: Keyframe,
+    ) -> Result<()> {
+        self.history.segments = earlier.into();
+        self.history.cut(keyframe.day.tick);
         self.note_version(&keyframe.version);
         self.history.begin(Arc::new(keyframe));
         self.keep_plan()

@@ -123,6 +123,18 @@ impl Engine {
                     }
                     self.note_version(&version);
                     self.settings = settings(&self.catalog, &self.drivers, &self.plan);
+                    let is_unknown = |setting: &ValueId, _: &mut f64| {
+                        setting.name().strip_prefix(id).is_some_and(|rest| rest.starts_with('/'))
+                            && !self.settings.contains_key(setting)
+                    };
+                    for (setting, _) in
+                        self.plan.settings.extract_if(.., is_unknown).collect::<Vec<_>>()
+                    {
+                        self.event(
+                            "command-failed",
+                            format!("{id} has no setting `{}`", setting.name()),
+                        );
+                    }
                     return self.keep_plan().map(|()| true);
                 }
                 Err(Ok(fault)) => self.recover(fault)?,

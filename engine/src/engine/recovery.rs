@@ -200,12 +200,18 @@ impl Engine {
         let faults = rescue.faults;
 
         let keyframe = world.keyframe()?;
-        let before = checkpoint.map(|checkpoint| checkpoint.segment.keyframe.version.clone());
+        let before =
+            checkpoint.as_ref().map(|checkpoint| checkpoint.segment.keyframe.version.clone());
+        let earlier = checkpoint.map_or(Vec::new(), |checkpoint| {
+            let mut segments = checkpoints.read_past(&checkpoint);
+            segments.push(checkpoint.segment);
+            segments
+        });
         plan.lineage.retain(|version| !checkpoints.is_banned(version));
         let mut engine = Engine::new(world, catalog, plan, checkpoints);
         (engine.elapsed_ticks, engine.exporters) = (elapsed_ticks, exporters);
         engine.settings = painting::settings(&engine.catalog, &[], &engine.plan);
-        engine.begin_history(keyframe)?;
+        engine.begin_history(earlier, keyframe)?;
         let interrupted = interruption.filter(|interruption| !interruption.cause.is_empty());
         if let Some(Interruption { culprit, cause }) = &interrupted {
             match culprit.map(|culprit| engine.catalog.store.name_of(culprit)) {

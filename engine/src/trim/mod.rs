@@ -157,6 +157,22 @@ pub(crate) fn nearest(
     Ok(level)
 }
 
+/// Sets the pitch trim of an aircraft on the ground to that of its first climb, so that it flies
+/// away when the pilot lets go.
+pub(crate) fn for_take_off(model: &Model, sample: &mut Sample, day: &Day) -> Result<(), Fault> {
+    let stall_mps = model.description.speeds.stall_mps;
+    if stall_mps > 0.0 {
+        let mut climbing = sample.clone();
+        (climbing.craft.on_ground, climbing.craft.controls.brakes) = (false, 0.0);
+        climbing.craft.below.elevation_m -= 100.0;
+        if solve(model, &mut climbing, day, &Goal::level(0.0, 1.5 * stall_mps))?.is_ok() {
+            let pitch = climbing.craft.controls.pitch;
+            (sample.craft.controls.pitch, sample.craft.trims[0]) = (pitch, pitch);
+        }
+    }
+    Ok(())
+}
+
 impl Problem<'_> {
     fn hovers(&self) -> bool {
         self.goal.speed_mps < HOVER_MPS

@@ -51,6 +51,7 @@ impl World {
             if old.on_ground && old.mode != Mode::Wrecked {
                 let mass = sample.mass(&fleet.model, &self.day)?;
                 sample.craft.seat(&fleet.model, &mass);
+                trim::for_take_off(&fleet.model, &mut sample, &self.day)?;
                 let flight = sample.flight(&self.day);
                 trim::settle(&fleet.model, &mut sample, &flight, |_| true, false)?;
             } else if matches!(old.mode, Mode::Flying | Mode::Easing(_)) {

@@ -4,6 +4,7 @@ mod change;
 mod craft;
 mod ease;
 mod fleet;
+mod given;
 mod ground;
 mod keyframe;
 mod model;

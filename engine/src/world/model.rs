@@ -196,11 +196,6 @@ impl Model {
     }
 
     #[cold]
-    pub(crate) fn fault(&self, cause: &str) -> Fault {
-        Fault { culprit: self.version.key(), plugin: self.version.to_string(), cause: cause.into() }
-    }
-
-    #[cold]
     fn unsoundness(&self, rows: &Rows) -> String {
         let what = match rows.loads.iter().find(|loads| !is_sound(loads)) {
             Some(loads) if !loads.force_body_n.is_finite() => {

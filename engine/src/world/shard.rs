@@ -141,7 +141,7 @@ impl Shard {
             let (frame, flight) = (&frames[index], &flights[index]);
             craft.body_before = craft.body;
             craft.grace_ticks = craft.grace_ticks.saturating_sub(1);
-            let happening = match &mut craft.mode {
+            let mut happening = match &mut craft.mode {
                 Mode::Flying => {
                     integrate(model, index, states, rates, TICK_S);
                     craft.fly(&middles[index], frame, flight, &loads[index], around, model)
@@ -159,11 +159,15 @@ impl Shard {
                 }
                 Mode::Wrecked => None,
             };
-            // This also catches what is not a number.
-            let speeds2 = craft.body.velocity_ecef_mps.length_squared()
-                + craft.body.rates_body_radps.length_squared();
-            if !(0.0..1e12).contains(&speeds2) {
-                return Err(model.fault("gave loads so large that the motion ran away"));
+            // This also catches what is not a number. The loads were finite, so no plugin is to blame.
+            let Body { velocity_ecef_mps, rates_body_radps, .. } = craft.body;
+            if !(velocity_ecef_mps.length_squared() < 1e10
+                && rates_body_radps.length_squared() < 1e5)
+            {
+                craft.body = craft.body_before;
+                happening = Some(
+                    craft.wreck("broke up: its loads changed faster than a tick can follow".into()),
+                );
             }
             if let (Some(happening), 0) = (happening, craft.number) {
                 happenings.push(happening);

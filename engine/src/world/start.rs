@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::craft::{Craft, Day};
 use super::fleet::{Fleet, Sample};
+use super::given::{ATTITUDE, Given, RATES, VELOCITY};
 use super::{Model, World};
 use crate::trim::{self, Goal, Knob, Turn};
 use crate::values::{Motion, Own, ValueId};
@@ -49,44 +50,6 @@ impl Start {
         Start { scenario, airport: None, sets, count: 1, seed: 1 }
     }
 }
-
-/// The parts of the motion that the user has given.
-struct Given(Vec<(Motion, f64)>);
-
-impl Given {
-    fn get(&self, motion: Motion) -> Option<f64> {
-        self.0.iter().find(|(given, _)| *given == motion).map(|&(_, value)| value)
-    }
-
-    fn any(&self, motions: &[Motion]) -> bool {
-        motions.iter().any(|&motion| self.get(motion).is_some())
-    }
-
-    fn impose(&self, pose: &mut Pose, motions: &[Motion]) {
-        motions.iter().for_each(|&motion| {
-            self.get(motion).into_iter().for_each(|value| motion.write(pose, value))
-        });
-    }
-
-    /// The one of these that is given.
-    fn one_of(&self, motions: &[Motion]) -> Result<Option<(Motion, f64)>> {
-        let mut found = self.0.iter().filter(|(motion, _)| motions.contains(motion));
-        let (first, second) = (found.next(), found.next());
-        if let (Some((first, _)), Some((second, _))) = (first, second) {
-            bail!("set `{}` or `{}`, not both", first.name(), second.name());
-        }
-        Ok(first.copied())
-    }
-
-    fn true_speed_mps(&self, air: &Air) -> Result<Option<f64>> {
-        let given = self.one_of(&[Motion::TrueSpeed, Motion::CalibratedSpeed, Motion::Mach])?;
-        Ok(given.and_then(|(motion, value)| motion.true_speed_mps(value, air)))
-    }
-}
-
-const ATTITUDE: [Motion; 3] = [Motion::Roll, Motion::Pitch, Motion::Heading];
-const VELOCITY: [Motion; 3] = [Motion::North, Motion::East, Motion::Down];
-const RATES: [Motion; 3] = [Motion::RollRate, Motion::PitchRate, Motion::YawRate];
 
 impl World {
     /// A new flight. If it cannot be trimmed as it should be, a `not-trimmed` happening says why.
@@ -152,6 +115,7 @@ impl World {
             Some((_, height_m)) => ground_m + height_m,
             None if given.any(&[Motion::Latitude, Motion::Longitude]) => ground_m + usual_height_m,
             None if scenario == Scenario::FreeFlight => pose.place.altitude_m.max(ground_m + 300.0),
+            None if scenario == Scenario::Approach => pose.place.altitude_m.max(ground_m + 150.0),
             None => pose.place.altitude_m,
         };
         world.day.grounded &= !steady || given.any(&[Motion::Height]);
@@ -187,6 +151,9 @@ impl World {
         if !world.day.grounded {
             sample.craft.below.elevation_m = elevation_m;
         }
+        if parked && !sets.iter().any(|(id, _)| id.name() == "controls/pitch") {
+            trim::for_take_off(world.model(), &mut sample, &world.day)?;
+        }
         if matches!(scenario, Scenario::Runway | Scenario::OpenAir) {
             let flight = sample.flight(&world.day);
             let is_set = |state| {
@@ -202,6 +169,9 @@ impl World {
         world.add_copies(start.count)?;
         world.forget_reading();
         world.reading_fault()?;
+        if steady {
+            given.check(&world)?;
+        }
         Ok(world)
     }
 
@@ -245,7 +215,9 @@ impl World {
             _ => Turn::None,
         };
         if steady {
-            goal.pull_up_radps = given.get(Motion::PitchRate).unwrap_or(0.0).to_radians();
+            // A rate as slow as the Earth's own is no pull-up.
+            let pull_up_dps = given.get(Motion::PitchRate).filter(|rate_dps| rate_dps.abs() > 0.02);
+            goal.pull_up_radps = pull_up_dps.unwrap_or(0.0).to_radians();
             return Ok(trim::solve(model, sample, day, &goal)??);
         }
 
@@ -272,6 +244,9 @@ impl World {
             }
         };
         given.impose(&mut pose, &[ATTITUDE, RATES].concat());
+        if tracked && speed_mps.is_none() {
+            pose.velocity_ned_mps *= DVec3::Z;
+        }
         given.impose(&mut pose, if speed_mps.is_some() { &VELOCITY[2..] } else { &VELOCITY });
         self.fleet.shards[0].happenings.extend(warning);
         Ok(pose)
@@ -310,12 +285,15 @@ impl World {
 
     /// A library's trial: a few ticks in open air, a save and a restore. Gives the aircraft's title.
     pub(crate) fn try_out(model: Model) -> Result<String> {
-        let code = model.instance().context("it has no plugin")?.code.clone();
         let speed = ("velocity/north-mps", model.description.speeds.cruise_mps);
         let start = Start::of(Scenario::OpenAir, &[("position/altitude-m", 1000.0), speed]);
         let mut world = World::start(model, Arc::new(Scenery::generated(0)), &start)?;
         world.tick()?;
-        let mut world = world.reloaded(Model::create(code)?)?;
+        let private = &mut world.fleet.shards[0].privates[0];
+        if let Some(instance) = world.fleet.model.instance() {
+            let restored = instance.new_state(&instance.save(*private)?)?;
+            instance.drop_state(std::mem::replace(private, restored));
+        }
         world.tick()?;
         world.values().iter().for_each(|value| _ = world.get(value.id));
         world.reading_fault()?;

@@ -157,6 +157,9 @@ fn parse(arguments: &[OsString]) -> (Command, bool) {
             .get_subcommands()
             .map(|command| command.get_name().to_owned())
             .collect();
+        if commands.iter().any(|command| command == word) {
+            refuse(format!("options go after the command, as in `hardpoint {word} --help`"))
+        }
         let known = commands.iter().map(String::as_str).chain(Scenario::ALL.map(Scenario::name));
         refuse(format!(
             "there is no command or scenario `{word}`{}",
@@ -164,13 +167,11 @@ fn parse(arguments: &[OsString]) -> (Command, bool) {
         ))
     }
     let command = line.command.unwrap_or(Command::Fly(line.fly));
-    if line.json
-        && command.flight().is_some_and(|options| options.events.as_deref() == Some("-".as_ref()))
+    if command
+        .flight()
+        .is_some_and(|options| options.streams_to_stdout() + usize::from(line.json) > 1)
     {
-        refuse(
-            "--json and `--events -` cannot share standard output; the JSON holds the events too"
-                .into(),
-        )
+        refuse("only one of --json, --events, --trace and --record can have standard output".into())
     }
     (command, line.json)
 }

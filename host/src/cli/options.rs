@@ -178,6 +178,15 @@ impl Setup {
 }
 
 impl FlightOptions {
+    /// How many of its outputs go to standard output.
+    pub fn streams_to_stdout(&self) -> usize {
+        [&self.events, &self.trace, &self.record]
+            .into_iter()
+            .flatten()
+            .filter(|path| super::output::is_stdout(path))
+            .count()
+    }
+
     pub fn start(&self) -> Result<Start> {
         let scenario = self
             .scenario

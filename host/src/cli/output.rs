@@ -1,6 +1,8 @@
 //! Standard output, which carries only what was asked for, and standard error, which carries the rest.
 
+use std::fs::File;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,12 +22,61 @@ pub fn keep_from_plugins() -> io::Result<()> {
 
 /// Prints a command's result.
 pub fn text(text: &str) -> Result<()> {
+    print(text.as_bytes())
+}
+
+/// Whoever was reading standard output has gone, which is a quiet end and no failure.
+#[derive(Debug)]
+struct ReaderGone;
+
+impl std::fmt::Display for ReaderGone {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("standard output is closed")
+    }
+}
+
+fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = STDOUT.lock().unwrap();
     let stdout = stdout.get_or_insert_with(|| Box::new(io::stdout()));
-    stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-        .context("cannot write to standard output")
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(error).context(ReaderGone),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Whether a path that the user gave for an output means standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+/// An output that the user has named: a file, a pipe, or standard output.
+pub struct Destination(Option<(PathBuf, File)>);
+
+impl Destination {
+    /// To be added to. A file is first cut to `kept_bytes`, if that is given.
+    pub fn open(path: &Path, kept_bytes: Option<u64>) -> Result<Self> {
+        let open = || {
+            let file = File::options().append(true).create(true).open(path)?;
+            // What lies behind `/dev/stderr` is the shell's to cut.
+            if let (Some(bytes), true) = (
+                kept_bytes,
+                file.metadata()?.is_file() && !path.starts_with("/dev/fd") && path != "/dev/stderr",
+            ) {
+                File::options().write(true).open(path)?.set_len(bytes)?;
+            }
+            io::Result::Ok((path.into(), file))
+        };
+        (!is_stdout(path))
+            .then(open)
+            .transpose()
+            .map(Destination)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let Some((path, file)) = &mut self.0 else { return print(bytes) };
+        file.write_all(bytes).with_context(|| format!("cannot write {}", path.display()))
+    }
 }
 
 /// Prints a command's one JSON object.
@@ -58,10 +109,7 @@ pub(super) fn conclude(result: Result<u8>, wants_json: bool) -> u8 {
         Ok(status) => return status,
         Err(error) => error,
     };
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
+    if error.is::<ReaderGone>() {
         return 0;
     }
     tell(&format!("error: {error:#}"));

@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use hardpoint_engine::as_path;
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::cli::FlightOptions;
+use crate::cli::output::is_stdout;
+use crate::places;
 
 /// The files that a run reads or is already writing.
 pub struct Guard {
@@ -23,6 +24,13 @@ fn is_same(a: &Path, b: &Path) -> bool {
     same_file::is_same_file(a, b).unwrap_or_else(|_| whole(a).is_some() && whole(a) == whole(b))
 }
 
+/// The file that a command line names, if it is one of these commands.
+fn file_of<'a>(line: &'a str, commands: &[&str]) -> Option<&'a Path> {
+    let (_, file) =
+        line.split_once(char::is_whitespace).filter(|(name, _)| commands.contains(name))?;
+    Some(Path::new(file.trim().trim_matches(['"', '\''])))
+}
+
 impl Guard {
     /// For outputs that must stay off these inputs.
     pub fn new(inputs: impl IntoIterator<Item = (&'static str, PathBuf)>) -> Self {
@@ -32,18 +40,17 @@ impl Guard {
     /// Refuses options whose outputs cannot be written, or would replace an input.
     pub(super) fn of(options: &FlightOptions) -> Result<Self> {
         let setup = &options.setup;
-        let loads = options
-            .at
-            .iter()
-            .filter_map(|at| Some(("load", at.line.strip_prefix("load ")?.trim().into())));
+        let loads =
+            options.at.iter().filter_map(|at| Some(("load", file_of(&at.line, &["load"])?.into())));
         let mut guard = Guard::new(loads);
         let named = [
-            ("--aircraft", setup.aircraft.as_deref().and_then(as_path)),
+            ("--aircraft", setup.aircraft.as_ref().map(PathBuf::from).filter(|path| path.exists())),
             ("--inputs", options.inputs.clone()),
             ("--scenery", setup.scenery.clone()),
         ];
         guard.taken.extend(named.into_iter().filter_map(|(option, path)| Some((option, path?))));
         guard.taken.extend(setup.plugins.iter().map(|folder| ("--plugins", folder.clone())));
+        guard.taken.extend(places::user_plugins().map(|folder| ("your plugin folder", folder)));
         let outputs = [
             ("--trace", &options.trace),
             ("--events", &options.events),
@@ -51,18 +58,27 @@ impl Guard {
             ("--screenshot", &options.screenshot),
         ];
         for (option, path) in outputs {
-            if let Some(path) = path.as_deref().filter(|path| *path != Path::new("-")) {
+            if let Some(path) =
+                path.as_deref().filter(|path| option == "--screenshot" || !is_stdout(path))
+            {
                 guard.check(path)?;
                 guard.taken.push((option, path.into()));
             }
         }
         // A flight may be saved over the one that it was loaded from, and pictured more than once.
         guard.taken.retain(|(option, _)| !["load", "--screenshot"].contains(option));
+        options.at.iter().try_for_each(|at| guard.check_command(&at.line))?;
         Ok(guard)
+    }
+
+    /// Checks the file that a command line writes, if it writes one.
+    pub(super) fn check_command(&self, line: &str) -> Result<()> {
+        file_of(line, &["save", "screenshot"]).map_or(Ok(()), |file| self.check(file))
     }
 
     /// Refuses an output that cannot be written or would replace a file in use. It changes nothing.
     pub fn check(&self, output: &Path) -> Result<()> {
+        ensure!(!is_stdout(output), "that output must be a file, and not standard output");
         // A device or a pipe holds nothing to replace, and opening a pipe would wait for its reader.
         if output.exists() && !output.is_file() && !output.is_dir() {
             return Ok(());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use hardpoint_engine::Event;
 
-use crate::cli::output;
+use crate::cli::output::Destination;
 use crate::places;
 
 const LOGS_KEPT: usize = 20;
@@ -15,8 +15,8 @@ const LOGS_KEPT: usize = 20;
 pub struct Log {
     /// Every event of the run, whichever game process saw it.
     all: (PathBuf, File),
-    /// `--events`; with no file, standard output.
-    stream: Option<(PathBuf, Option<File>)>,
+    /// `--events`.
+    stream: Option<Destination>,
     file: Option<File>,
 }
 
@@ -26,14 +26,7 @@ fn append(path: &Path) -> std::io::Result<File> {
 
 impl Log {
     pub fn open(run: &Path, events: Option<&Path>, resumed: bool) -> Result<Self> {
-        let stream = |path: &Path| {
-            let file = (path != Path::new("-"))
-                .then(|| if resumed { append(path) } else { File::create(path) });
-            anyhow::Ok((
-                path.into(),
-                file.transpose().with_context(|| format!("cannot write {}", path.display()))?,
-            ))
-        };
+        let stream = |path| Destination::open(path, (!resumed).then_some(0));
         let all = run.join("events");
         Ok(Log {
             all: (all.clone(), append(&all)?),
@@ -63,17 +56,7 @@ impl Log {
             .write_all(line.as_bytes())
             .with_context(|| format!("cannot write {}", self.all.0.display()))?;
         self.note(&format!("{:.2} s: {}: {}", event.t, event.kind, event.detail));
-        match &mut self.stream {
-            Some((path, Some(file))) => file
-                .write_all(line.as_bytes())
-                .with_context(|| format!("cannot write {}", path.display())),
-            Some((_, None)) => output::text(&line),
-            None => Ok(()),
-        }
-    }
-
-    pub fn uses_stdout(&self) -> bool {
-        matches!(self.stream, Some((_, None)))
+        self.stream.iter_mut().try_for_each(|stream| stream.write(line.as_bytes()))
     }
 
     /// Adds a line to the log file, if there is one.

@@ -11,7 +11,7 @@ pub mod spool;
 mod trace;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -60,6 +60,8 @@ pub struct Session {
     record: Option<Record>,
     log: Log,
     guard: Guard,
+    /// An output goes there, so no summary does.
+    stdout_taken: bool,
     flushed: Instant,
     /// Kept for the player to see; with none, trouble goes to standard error alone.
     inbox: Option<(Vec<Event>, Vec<Message>)>,
@@ -89,6 +91,7 @@ impl Session {
             run,
             script,
             due_tick: 0,
+            stdout_taken: options.streams_to_stdout() > 0,
             guard,
             flushed: Instant::now(),
             inbox: None,
@@ -157,9 +160,7 @@ impl Session {
     /// Carries out a command line at once, whoever it belongs to.
     pub fn command(&mut self, line: &str, frontend: &mut dyn Frontend) -> Result<()> {
         let line = line.trim();
-        if let Some(("save" | "screenshot", file)) = line.split_once(char::is_whitespace) {
-            self.guard.check(Path::new(file.trim().trim_matches(['"', '\''])))?;
-        }
+        self.guard.check_command(line)?;
         if frontend.command(&mut self.engine, line)? { Ok(()) } else { self.engine.command(line) }
     }
 
@@ -179,13 +180,13 @@ impl Session {
                 Step::Set(id, value) => self.engine.set(*id, *value),
                 Step::Command(line) => self.command(line, frontend),
             };
-            if let Some(error) = result.err().filter(|error| !error.is::<Contained>()) {
+            if let Err(error) = result {
                 let line = if let Step::Command(line) = &step { line } else { "set" };
                 self.engine.event(
                     "command-failed",
                     format!("`{line}` at {} s: {error:#}", tick as f64 * TICK_S),
                 );
-                panel.script_failed.fetch_add(1, Relaxed);
+                panel.script_failed.fetch_add(u64::from(!error.is::<Contained>()), Relaxed);
             }
             panel.script_done.fetch_add(1, Relaxed);
             self.hear(frontend)?;
@@ -276,7 +277,7 @@ impl Session {
                 &json!({"ticks": engine.elapsed_ticks(), "wall_s": wall_s, "state_hash": state_hash,
                 "aircraft": aircraft, "values": values, "events": events}),
             )?;
-        } else if self.inbox.is_none() && !self.log.uses_stdout() {
+        } else if self.inbox.is_none() && !self.stdout_taken {
             let lines = events
                 .iter()
                 .map(|event| format!("{:8.2} s  {}: {}\n", event.t, event.kind, event.detail));

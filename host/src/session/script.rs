@@ -8,6 +8,8 @@ use hardpoint_engine::{Engine, Role, TICKS_PER_S, ValueId};
 use hardpoint_files::{Text, number};
 use serde::{Deserialize, Serialize};
 
+use crate::cli::output;
+
 const TIME: &str = "time/sim-s";
 
 /// The tick nearest to a time.
@@ -85,7 +87,14 @@ fn read_inputs(engine: &Engine, path: &Path) -> Result<Vec<(u64, Step)>> {
         columns.push((column, value, None));
     }
     // A whole trace says what happened as well as what was done. Only what was done is an input.
-    if columns.iter().any(|(_, value, _)| !value.is_writable()) {
+    let derived = columns.iter().map(|(_, value, _)| value).find(|value| !value.is_writable());
+    let is_trace = derived.is_some();
+    if let Some(derived) = derived {
+        output::tell(&format!(
+            "{}: `{}` cannot be set, so this is a trace: only its controls, weather and parameters are taken",
+            path.display(),
+            derived.name
+        ));
         columns.retain(|(_, value, _)| matches!(value.role, Role::Control | Role::Input));
     }
     if columns.is_empty() {
@@ -107,8 +116,8 @@ fn read_inputs(engine: &Engine, path: &Path) -> Result<Vec<(u64, Step)>> {
         for (column, value, last) in &mut columns {
             let Some(number) = row.number(*column)? else { continue };
             value.check(number).map_err(|error| row.error(error))?;
-            // The flight moves a state by itself, so repeating one is no idle step.
-            if last.replace(number) != Some(number) || value.role == Role::State || trimmed {
+            // A trace repeats every value in every row. In any other file a repeat is meant.
+            if last.replace(number) != Some(number) || !is_trace || trimmed {
                 trimmed |= value.name.ends_with("-trim");
                 steps.push((tick_at(time_s), Step::Set(value.id, number)));
             }

@@ -1,16 +1,15 @@
 //! An output file whose buffer survives the game process, so that a crash neither loses nor repeats
 //! a line.
 
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use hardpoint_engine::blackbox::Ledger;
 
+use crate::cli::output::Destination;
+
 pub struct Spool {
-    path: PathBuf,
-    file: File,
+    destination: Destination,
     buffer: Ledger,
 }
 
@@ -18,17 +17,9 @@ impl Spool {
     /// Starts the file afresh or, if an earlier game process began it, takes up where that stopped.
     /// `buffer` is a path in the run's folder.
     pub fn open(path: &Path, buffer: &Path) -> Result<Self> {
-        let open = || {
-            let buffer = Ledger::open(buffer)?;
-            let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
-            // A pipe or a terminal has no length to cut.
-            if file.metadata()?.is_file() {
-                file.set_len(buffer.passed_on())?;
-                file.seek(SeekFrom::End(0))?;
-            }
-            std::io::Result::Ok(Spool { path: path.into(), file, buffer })
-        };
-        open().with_context(|| format!("cannot write {}", path.display()))
+        let buffer =
+            Ledger::open(buffer).with_context(|| format!("cannot write {}", buffer.display()))?;
+        Ok(Spool { destination: Destination::open(path, Some(buffer.passed_on()))?, buffer })
     }
 
     /// The number given with the last write; 0 if there has been none.
@@ -49,9 +40,18 @@ impl Spool {
 
     fn pass_on(&mut self, more: &[u8], cursor: u64) -> Result<()> {
         let held = self.buffer.contents();
-        let written = self.file.write_all(held).and_then(|()| self.file.write_all(more));
-        written.with_context(|| format!("cannot write {}", self.path.display()))?;
+        [held, more]
+            .into_iter()
+            .filter(|bytes| !bytes.is_empty())
+            .try_for_each(|bytes| self.destination.write(bytes))?;
         self.buffer.empty(cursor, (held.len() + more.len()) as u64);
         Ok(())
+    }
+}
+
+/// A flight that ends on one output's failure still finishes the others.
+impl Drop for Spool {
+    fn drop(&mut self) {
+        _ = self.flush();
     }
 }

@@ -210,3 +210,47 @@ fn a_building_wrecks_an_aircraft_even_at_mach_2_whatever_the_view() {
         assert!(report.events("crashed")[0].contains("tower"), "{:?}", report.events("crashed"));
     }
 }
+
+#[test]
+fn an_aircraft_or_a_save_is_guarded_however_it_is_named() {
+    let home = Home::new();
+    let twin =
+        std::fs::read(crate::common::repository().join("examples/twin/aircraft.toml")).unwrap();
+    home.write("twin/aircraft.toml", &twin);
+    home.json(&words("run --aircraft twin --seconds 0 --at '0 save s.json'"));
+    assert!(
+        home.failure(&words("run --aircraft twin --events twin/aircraft.toml"))
+            .contains("in use by --aircraft")
+    );
+    assert!(
+        home.failure(&words("run --at '0 load \"s.json\"' --trace s.json"))
+            .contains("in use by load")
+    );
+    assert!(
+        home.failure(&words("run --realtime --at '500 save nowhere/s.json'"))
+            .contains("cannot write nowhere/s.json")
+    );
+}
+
+#[test]
+fn a_trace_can_go_to_standard_output() {
+    let home = Home::new();
+    home.json(&words("run --seconds 1 --trace a.csv"));
+    for name in ["-", "/dev/stdout"] {
+        assert!(
+            home.output(&["run", "--seconds", "1", "--trace", name]).stdout
+                == home.read("a.csv").as_bytes()
+        );
+    }
+}
+
+#[test]
+fn a_repeated_input_is_applied_again_after_a_swap_has_moved_its_control() {
+    let home = Home::new();
+    home.write("in.csv", "time/sim-s,controls/throttle\n0,0.3\n2,0.3\n");
+    assert_eq!(
+        home.json(&words("run --seconds 3 --inputs in.csv --at '1 aircraft navion'"))
+            .value("controls/throttle"),
+        0.3
+    );
+}

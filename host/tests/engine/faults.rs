@@ -165,7 +165,7 @@ fn killing_the_game_process_changes_neither_the_flight_nor_its_files() {
     for pace in ["--realtime --seconds 3", "--seconds 3000 --every 1 --count 4"] {
         let home = Home::new();
         home.write("in.csv", "time/sim-s,f16/assist,controls/yaw\n0.2,0,0.1\n2.8,,0\n");
-        let line = "run --aircraft f16 --inputs in.csv --set weather/turbulence=0.3 --at '0.5 set controls/roll 0.1' --at '0.7 set controls/roll 0' --at '1 aircraft dart'";
+        let line = "run --aircraft f16 --inputs in.csv --set weather/turbulence=0.3 --at '0.5 set controls/roll 0.1' --at '0.7 set controls/roll 0' --at '1 aircraft dart' --at '2.9 rewind 2.8'";
         let undisturbed = home
             .json(&words(&format!("{line} {} --trace whole.csv", pace.replace("--realtime", ""))));
         let flight =

@@ -367,3 +367,39 @@ fn a_hot_day_thins_the_air_and_payload_and_fuel_count_toward_the_mass() {
         (usual.value("mass/total-kg") - changed.value("mass/total-kg") - lighter_kg).abs() < 1e-9
     );
 }
+
+#[test]
+fn trim_refuses_a_value_that_it_cannot_hold() {
+    for sets in [
+        "--aircraft glider --set velocity/down-mps=2",
+        "--set controls/throttle=1 --set velocity/down-mps=0",
+        "--set attitude/pitch-deg=10",
+    ] {
+        assert!(
+            Home::new().failure(&words(&format!("trim {sets}"))).contains("no steady flight has"),
+            "{sets}"
+        );
+    }
+}
+
+#[test]
+fn a_speed_that_no_tick_can_follow_wrecks_the_aircraft_and_blames_no_plugin() {
+    let report = hardpoint("run --aircraft glider --seconds 5 --at '1 set air/mach 30'");
+    assert!(
+        report.events("crashed")[0].starts_with("broke up")
+            && report.events("plugin-fault").is_empty(),
+        "{:#}",
+        report.0["events"]
+    );
+}
+
+#[test]
+fn with_full_power_and_hands_off_the_trainer_flies_itself_away() {
+    let report =
+        hardpoint("run runway --seconds 50 --set controls/brakes=0 --set controls/throttle=1");
+    assert!(
+        report.value("position/height-m") > 10.0 && report.value("state/crashed") == 0.0,
+        "{:#}",
+        report.0["events"]
+    );
+}
