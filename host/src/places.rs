@@ -75,8 +75,7 @@ impl Places {
         make_private_folder(&runs)?;
         sweep(&runs);
         let run = TempDir::with_prefix_in(format!("{}-", std::process::id()), &runs)?;
-        let mut lock = File::create(run.path().join("lock"))?;
-        lock.lock()?;
+        let mut lock = hold(run.path())?;
         lock.write_all(b"held while this run lives\n")?;
         let places = Places::of_run(run.path())?;
         places.unpack_stock()?;
@@ -159,6 +158,12 @@ fn is_older(path: &Path, age: Duration) -> bool {
     path.metadata()
         .and_then(|about| about.modified())
         .is_ok_and(|time| time.elapsed().is_ok_and(|found| found > age))
+}
+
+/// Keeps a run's folder from being swept away until the file is dropped.
+pub fn hold(run: &Path) -> io::Result<File> {
+    let lock = File::options().read(true).append(true).create(true).open(run.join("lock"))?;
+    lock.lock_shared().map(|()| lock)
 }
 
 /// Removes the folders of runs that were killed.

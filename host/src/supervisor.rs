@@ -97,6 +97,8 @@ fn salvage(run: &Path) -> String {
 
 /// Makes this a game process of the run in that folder, and says why the last one ended, if one did.
 pub fn become_game(run: &Path, winds_up: bool) -> Result<Option<Interruption>> {
+    // It may have to finish its files after the supervisor has gone.
+    std::mem::forget(places::hold(run)?);
     Panel::open(&run.join("panel"))?.adopt();
     platform::blame_crashes();
     let ask_to_stop = || _ = Panel::current().stop.fetch_or(1, SeqCst);

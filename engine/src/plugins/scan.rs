@@ -139,7 +139,7 @@ impl Scanner {
                 None => fresh.push(entry),
             }
         }
-        let examine = |entry: &mut Entry| match examine(&entry.path, &self.store) {
+        let examine = |entry: &mut Entry| match examine(entry, &self.store) {
             Ok(found) => entry.found = found,
             Err(problem) => entry.problem = Some(problem),
         };
@@ -235,7 +235,8 @@ fn stamp_of(about: &Metadata) -> impl Hash {
     (about.len(), about.modified().ok(), identity)
 }
 
-fn examine(path: &Path, store: &Store) -> Result<Found, Problem> {
+fn examine(found: &Entry, store: &Store) -> Result<Found, Problem> {
+    let path = &found.path;
     let refused = |error: anyhow::Error| Problem::Refused(format!("{error:#}"));
     if path.metadata().is_ok_and(|about| about.len() > MOST_LIBRARY_BYTES) {
         return Err(Problem::Refused("it is over 1 GB".into()));
@@ -244,6 +245,10 @@ fn examine(path: &Path, store: &Store) -> Result<Found, Problem> {
         std::io::ErrorKind::NotFound => Problem::Incomplete("it was removed".into()),
         _ => Problem::Refused(format!("it cannot be read: {error}")),
     })?;
+    // Its new stamp will bring it round again, and one write must not be two reloads.
+    if entry(path, found.place, &[]).is_none_or(|now| now.stamp != found.stamp) {
+        return Err(Problem::Incomplete("it is being written".into()));
+    }
     let hash = xxh3_64(&bytes);
     let manifest = match store.passed_manifest(hash) {
         Some(manifest) => manifest,
