@@ -6,7 +6,7 @@ use hardpoint_plugin_api::sdk::SourceFile;
 
 use crate::DataAircraft;
 use crate::daveml::{self, Wiring};
-use crate::model::Assembly;
+use crate::model::{Assembly, Output};
 use crate::tables::{self, Scope};
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -77,6 +77,17 @@ pub fn read(source: &Source) -> Result<(DataAircraft, Description)> {
         scope = tables::read(text, &mut assembly, wiring.variables())?;
     }
     wiring.connect(&mut assembly, |name| scope.defined(name))?;
+    // A file that is named by itself gives its name to the aircraft.
+    if let ([file], [_]) = (&files.daveml[..], &source.files[..])
+        && file.name().file_stem().is_some_and(|stem| *stem == *source.id)
+        && !assembly.outputs.contains_key(&Output::Mass)
+    {
+        return Err(file.error(format_args!(
+            "it gives no `totalMass`, so it cannot fly alone; if it is one of an aircraft's files, \
+             name their folder instead: {}",
+            source.folder.display()
+        )));
+    }
     let whole = files.toml.as_ref().map_or(&*source.folder, Text::name);
     let (model, mut description) = assembly.finish(whole)?;
     let aircraft = DataAircraft::new(model, &mut description);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hardpoint_files::{Dimension, Result};
+use hardpoint_files::{Dimension, Error, Result};
 use hardpoint_plugin_api::prelude::EngineKind;
 
 use super::signals::conversion;
@@ -70,7 +70,8 @@ impl<'a> Wiring<'a> {
             expose(variable, is_wired, assembly);
         }
         self.mass(assembly)?;
-        (0..self.files).try_for_each(|file| self.loads(file, assembly))
+        let mut whole_wing = None;
+        (0..self.files).try_for_each(|file| self.loads(file, &mut whole_wing, assembly))
     }
 
     /// From another file's output, or else the simulator, or else any variable of another file.
@@ -84,11 +85,7 @@ impl<'a> Wiring<'a> {
         let mut outputs = others().filter(|other| other.is_output);
         let source = outputs.next();
         if let (Some(first), Some(second)) = (source, outputs.next()) {
-            let first = first.place.text.name().display();
-            return Err(second.place.error(format_args!(
-                "{first} gives `{}` too; keep one of the two files",
-                input.name
-            )));
+            return Err(given_twice(first, second, &format!("`{}`", input.name)));
         }
         if let (None, Some((value, unit))) = (source, input.standard_input()?) {
             return Ok(Some(value * (1.0 / input.size_in(unit)?)));
@@ -161,13 +158,29 @@ impl<'a> Wiring<'a> {
             if !assembly.outputs.contains_key(&output)
                 && let Some((value, variable)) = self.output(None, &[&key], unit)?
             {
+                let is_rival = |other: &&Variable| {
+                    matches!(output, Output::Mass | Output::Moment(_))
+                        && other.origin != Origin::Input
+                        && other.is_output == variable.is_output
+                        && other.place.text.name() != variable.place.text.name()
+                };
+                if let Some(rival) = self.named(&key).map(|(_, other)| other).find(is_rival) {
+                    return Err(given_twice(variable, rival, &format!("`{}`", rival.name)));
+                }
                 assembly.weigh(output, value, variable.place);
             }
         }
         Ok(())
     }
 
-    fn loads(&self, file: usize, assembly: &mut Assembly<'a>) -> Result<()> {
+    /// `whole_wing` is the area of the file that has both coefficients and an area of its own. Other
+    /// files may add to its coefficients, but a second such file would be a second airframe.
+    fn loads<'s>(
+        &'s self,
+        file: usize,
+        whole_wing: &mut Option<&'s Variable<'a>>,
+        assembly: &mut Assembly<'a>,
+    ) -> Result<()> {
         // The first variable found since the last look.
         let found = std::cell::Cell::new(None);
         let one = |keys: &[&str], unit| {
@@ -213,6 +226,12 @@ impl<'a> Wiring<'a> {
             assembly.twist(three(&["aerobodymoment"], TURNS, [""; 3], "N m")?);
             return Ok(());
         };
+        let areas = ["referencewingarea", "referencearea"];
+        if let Some((_, own)) = self.output(Some(file), &areas, "m2")?
+            && let Some(first) = whole_wing.replace(own)
+        {
+            return Err(given_twice(first, own, "a reference area and coefficients"));
+        }
         let mut reference = |keys: &[&str], unit| -> Result<Option<Expr>> {
             let own = self.output(Some(file), keys, unit)?;
             let Some((size, variable)) = own.or(self.output(None, keys, unit)?) else {
@@ -226,8 +245,7 @@ impl<'a> Wiring<'a> {
                 .place
                 .error(format_args!("coefficients need a `{name}`, and no file gives one"))
         };
-        let area = reference(&["referencewingarea", "referencearea"], "m2")?
-            .ok_or_else(|| missing("referenceWingArea"))?;
+        let area = reference(&areas, "m2")?.ok_or_else(|| missing("referenceWingArea"))?;
         // With neither length, as for a sphere, moments are on the side of a square of that area.
         let span = reference(&["referencewingspan", "lateralreferencelength"], "m")?;
         let chord = reference(&["referencewingchord", "longitudinalreferencelength"], "m")?;
@@ -247,6 +265,11 @@ impl<'a> Wiring<'a> {
         });
         Ok(())
     }
+}
+
+fn given_twice(first: &Variable, second: &Variable, what: &str) -> Error {
+    let first = first.place.text.name().display();
+    second.place.error(format_args!("{first} gives {what} too; keep one of the two files"))
 }
 
 /// Variables of one name share a readout if they are the same signal; others add their `varID`.

@@ -302,3 +302,24 @@ fn a_chain_of_seventy_thousand_variables_in_reverse_order_is_read() {
     let mut sample = open(&(chain + &calculated("v70000", "nd", "<ci>x</ci>")));
     near(sample.set("x", 0.5).get("v0"), 70_000.5, 0.0);
 }
+
+#[test]
+fn a_copy_of_the_mass_or_the_aerodynamics_is_refused_but_an_increment_adds() {
+    let drag = constant("totalCoefficientOfDrag", "nd", "1");
+    let (aero, mass) = (file(&(constant("referenceWingArea", "m2", "2") + &drag)), inertia());
+    let with = |more| [("aero.dml", &*aero), ("mass.dml", &*mass), ("more.dml", more)];
+    for (original, text) in [("aero.dml", &aero), ("mass.dml", &mass)] {
+        let message = refusal(&with(text));
+        assert!(message.starts_with("more.dml:") && message.contains(original), "{message}");
+    }
+    let increment = file(&drag);
+    let mut sample = Sample::open(&with(&increment));
+    let flight = &mut sample.flight;
+    (flight.true_speed_mps, flight.airspeed_body_mps.x) = (20.0, 20.0);
+    near(sample.loads().0.force_body_n.length(), 2.0 * 2.0 * 245.0, 1e-9);
+}
+
+#[test]
+fn one_file_of_an_aircraft_says_to_name_the_folder() {
+    assert!(refusal(&[("sample.dml", &file(""))]).contains("name their folder"));
+}
