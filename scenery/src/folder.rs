@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::airfield::Airfield;
 use crate::plan::Plan;
 use crate::survey::{self, Corner, Survey, Tile};
-use crate::{DEFAULT_SEED, Scenery, stock};
+use crate::{DEFAULT_SEED, Scenery, site, stock};
 
 pub(crate) const INDEX: &str = "scenery.json";
 pub(crate) const TILES: &str = "terrain";
@@ -108,7 +108,8 @@ impl Index {
 
 impl Scenery {
     /// A folder that [`import`](crate::import::import) made, set in the default generated world.
-    /// Home is the airfield with the longest runway, of those on imported terrain if there are any.
+    /// Home is the airfield with the longest runway, of those on imported terrain. Terrain with no
+    /// airfield is given a strip.
     pub fn open(dir: &Path) -> Result<Scenery> {
         if !dir.join(INDEX).exists() {
             let cause = format!(
@@ -134,7 +135,9 @@ impl Scenery {
         let surveyed = |plan: &Plan| {
             survey.covers(dvec2(plan.strips[0].ends[0][0], plan.strips[0].ends[0][1]))
         };
-        let mut plans: Vec<_> = index.airfields.values().collect();
+        let bare = index.tiles.values().next().filter(|_| !index.airfields.values().any(surveyed));
+        let made_up = bare.map(|tile| site::strip_on(tile.corner_deg, &survey));
+        let mut plans: Vec<_> = index.airfields.values().chain(&made_up).collect();
         plans.sort_by_cached_key(|plan| std::cmp::Reverse((surveyed(plan), plan.strips[0].rank())));
         let imported = plans.into_iter().map(|plan| Airfield::new(plan, !surveyed(plan)));
         let airfields = imported.chain(stock::airfields()).collect();

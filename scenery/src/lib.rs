@@ -12,6 +12,7 @@ mod land;
 pub mod noise;
 mod plan;
 mod scenario;
+mod site;
 mod stock;
 mod survey;
 

@@ -213,3 +213,19 @@ fn mount_washington_is_as_high_as_its_tile_says() {
     assert!((summit_m - 1908.0).abs() < 1.0, "{summit_m} m");
     assert_runways_lie_in_the_ground(&scenery, "KBML");
 }
+
+#[test]
+fn terrain_with_no_airfield_on_it_has_a_strip_for_home_until_one_is_imported() {
+    let dir = TempDir::new().unwrap();
+    for file in [("N30E040.hgt", &ramp(1201)[..]), ("runways.csv", RUNWAYS.as_bytes())] {
+        add(&dir, &[file]);
+        let scenery = Scenery::open(&out(&dir)).unwrap();
+        let start = scenery.home().runways[0].threshold;
+        let tile = [start.latitude_rad, start.longitude_rad].map(|rad| rad.to_degrees().floor());
+        assert_eq!((scenery.home().ident.as_str(), tile), ("STRIP", [30.0, 40.0]));
+        assert_runways_lie_in_the_ground(&scenery, "STRIP");
+    }
+    add(&dir, &[("S10E020.hgt", &ramp(1201))]);
+    let scenery = Scenery::open(&out(&dir)).unwrap();
+    assert!(scenery.home().ident == "SLOPE" && scenery.airfield("STRIP").is_none());
+}

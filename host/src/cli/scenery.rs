@@ -38,7 +38,7 @@ pub(super) fn run(Command::Import { files, out }: &Command, json: bool) -> Resul
         output::json(&report)?;
     } else {
         output::text(&summary(&report))?;
-        if report.airfields > 0 {
+        if report.airfields + report.tiles > 0 {
             let home = Scenery::open(out)?.home().ident.clone();
             output::tell(&format!(
                 "To fly there: hardpoint runway --scenery {out:?} --airport {home}"
