@@ -58,6 +58,8 @@ pub struct Desk {
     pub settings_path: PathBuf,
     pub speaker: Speaker,
     pub installer: Installer,
+    /// The script's command, if one began the installation under way.
+    pub installing_for: Option<String>,
     pub showing: Showing,
     /// What the flight page has chosen.
     pub plan: FlightSettings,
@@ -75,10 +77,14 @@ impl Desk {
     pub fn act(&mut self, work: impl FnOnce(&mut Input, &mut Settings, &mut Game)) {
         self.input.aircraft = self.game.aircraft_id();
         work(&mut self.input, &mut self.settings, &mut self.game);
+        let scripted = std::mem::take(&mut self.game.scripted);
         for line in std::mem::take(&mut self.game.for_window) {
+            let outer = self.game.answering.clone();
+            self.game.answering = scripted.contains(&line).then(|| line.clone()).or(outer.clone());
             if let Err(cause) = self.window_command(&line) {
                 self.game.tell(Err(cause));
             }
+            self.game.answering = outer;
         }
     }
 
@@ -105,7 +111,9 @@ impl Desk {
             }
         }
         if let Some(outcome) = self.installer.poll() {
+            self.game.answering = self.installing_for.take();
             self.game.tell(outcome);
+            self.game.answering = None;
         }
         let ear = if self.standing_still() { Listener::Paused } else { listener(self.game.shot()) };
         self.speaker.follow(&mut |name| self.game.value(name), ear, &self.settings.sound);
@@ -181,6 +189,7 @@ impl Desk {
             }
             "install" => {
                 let path = line.trim()[name.len()..].trim().trim_matches(['"', '\'']);
+                self.installing_for.clone_from(&self.game.answering);
                 self.installer.install(path.into());
             }
             "lose-device" => self.lose_device = true,

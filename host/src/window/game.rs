@@ -1,10 +1,12 @@
 //! The flight as the window sees it: a session, its views, and what it has to tell the player.
 
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use hardpoint_engine::{Contained, Engine, Event, Role, Start};
+use hardpoint_engine::blackbox::Panel;
+use hardpoint_engine::{Contained, Engine, Event, Role, Start, TICK_S};
 use hardpoint_plugin_api::description::Command;
 
 use super::{Replay, desk};
@@ -28,6 +30,12 @@ pub struct Game {
     pub replay: Option<Replay>,
     /// Commands that only the desk can carry out.
     pub(super) for_window: Vec<String>,
+    /// Which of them the script gave.
+    pub(super) scripted: Vec<String>,
+    /// The commands of the `--at` options.
+    pub(super) script: Vec<String>,
+    /// The script's command that is being carried out, to which any error belongs.
+    pub(super) answering: Option<String>,
     /// Why the flight is over, once it is.
     pub(super) ending: Option<Result<()>>,
 }
@@ -67,6 +75,9 @@ impl Game {
             crash: String::new(),
             replay: None,
             for_window: Vec::new(),
+            scripted: Vec::new(),
+            script: Vec::new(),
+            answering: None,
             ending: None,
         }
     }
@@ -114,11 +125,14 @@ impl Game {
     }
 
     pub(super) fn tick(&mut self) {
-        let start = Instant::now();
+        let (start, waiting) = (Instant::now(), self.for_window.len());
         match self.drive(|session, front| session.tick(front)) {
             Ok(true) => {}
             other => self.ending = Some(other.map(drop)),
         }
+        // A plugin's requests come in a tick too.
+        let is_scripted = |line: &&String| self.script.contains(line);
+        self.scripted.extend(self.for_window[waiting..].iter().filter(is_scripted).cloned());
         self.session.add_wall_time(start.elapsed());
     }
 
@@ -233,6 +247,12 @@ impl Cockpit for Game {
     }
 
     fn tell(&mut self, message: Result<String, String>) {
+        if let (Err(cause), Some(line)) = (&message, &self.answering) {
+            Panel::current().script_failed.fetch_add(1, Relaxed);
+            let time_s = self.engine().elapsed_ticks() as f64 * TICK_S;
+            let detail = format!("`{line}` at {time_s:.2} s: {cause}");
+            return self.session.engine.event("command-failed", detail);
+        }
         let (tone, text) = message.map_or_else(|bad| (Tone::Error, bad), |news| (Tone::News, news));
         self.session.note(&text);
         self.messages.add(tone, text);

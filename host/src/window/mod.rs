@@ -85,6 +85,7 @@ fn set_up(session: Session, options: &FlightOptions, installer: Installer) -> (D
     let settings_path = folder.join("hardpoint").join("settings.toml");
     let (file, settings, problems) = SettingsFile::open(&settings_path);
     let mut game = Game::new(session);
+    game.script = options.at.iter().map(|at| at.line.clone()).collect();
     problems.into_iter().for_each(|problem| game.complain(problem));
     game.camera.views.options = settings.view.clone();
     let plan = settings.flight.clone();
@@ -98,6 +99,7 @@ fn set_up(session: Session, options: &FlightOptions, installer: Installer) -> (D
         showing,
         plan,
         installer,
+        installing_for: None,
         lose_device: false,
         quit: false,
     };

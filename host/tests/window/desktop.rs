@@ -143,6 +143,14 @@ impl Flight<'_> {
         Report(serde_json::from_str(&self.desktop.home.read("out")).unwrap())
     }
 
+    /// Waits for the game to end with status 1, and gives its standard error.
+    #[track_caller]
+    pub fn failure(mut self) -> String {
+        let status = until("the end", || self.process.0.try_wait().unwrap());
+        assert_eq!(status.code(), Some(1));
+        self.desktop.home.read("err")
+    }
+
     #[track_caller]
     pub fn quit(self) -> Report {
         self.keys("ctrl+q");

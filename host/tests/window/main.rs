@@ -247,3 +247,13 @@ fn with_no_display_it_says_so_and_names_the_run_command() {
     let message = common::Home::new().failure(&["fly"]);
     assert!(message.contains("no display") && message.contains("hardpoint run"), "{message}");
 }
+
+#[test]
+fn a_scripted_command_that_fails_in_the_window_gives_status_1() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    for line in ["sound loud", "toggle controls/gaer"] {
+        let message = desktop.launch(&format!("--seconds 0 --at '0 {line}'")).failure();
+        assert!(message.contains(&format!("command-failed: `{line}`")), "{message}");
+    }
+    desktop.launch("--seconds 0 --at '0 sound off'").report();
+}
