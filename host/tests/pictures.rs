@@ -162,21 +162,20 @@ fn the_flight_path_marker_lies_over_the_point_that_the_aircraft_then_hits() {
         place_of(&common::hardpoint(&format!("run {flight} --seconds {hit_s}"))).position_ecef_m();
     for driver in DRIVERS {
         let before = format!("{flight} --graphics {driver} --seconds {}", hit_s - 8.0);
-        let ((green, report), (amber, _)) =
-            (shoot!("{before}"), shoot!("{before} --set hud/colour=1"));
-        let ink = |pixel: DVec2| difference(green.at(pixel), amber.at(pixel));
-        // The marker is the one small ring with wings: ink all round, and none in the middle.
-        let ring = |centre: &DVec2| {
-            let ways =
-                (0..8).map(|step| DVec2::from_angle(std::f64::consts::FRAC_PI_4 * f64::from(step)));
-            let ways = ways.chain([dvec2(-1.9, 0.0), dvec2(1.9, 0.0), dvec2(0.0, -1.6)]);
-            let rim = |radius: f64| ways.clone().map(|way| ink(centre + way * radius)).min();
-            (5..12).filter_map(|halves| rim(0.5 * f64::from(halves))).max().unwrap() - ink(*centre)
-        };
-        let (marker, expected) = (
-            around(CENTRE_PX, CENTRE_PX - 30.0).max_by_key(ring).unwrap(),
-            seen_at(&report, hit_m),
-        );
+        let ((with, report), (without, _)) =
+            (shoot!("{before}"), shoot!("{before} --set hud/marker=0"));
+        // All that goes when it is switched off. Its lines are too thin to look for pixel by pixel.
+        let ink: Vec<_> = around(CENTRE_PX, CENTRE_PX)
+            .filter(|&pixel| difference(with.at(pixel), without.at(pixel)) > 60)
+            .collect();
+        let left = ink.iter().map(|pixel| pixel.x).fold(f64::MAX, f64::min);
+        let right = ink.iter().map(|pixel| pixel.x).fold(f64::MIN, f64::max);
+        assert!((10.0..30.0).contains(&(right - left)), "{driver}: from {left} to {right}");
+        // Its wings are level with its centre, while its fin would pull a mean upward.
+        let middle = left.midpoint(right);
+        let wings = ink.iter().filter(|pixel| (pixel.x - middle).abs() > 0.3 * (right - left));
+        let row = wings.clone().map(|pixel| pixel.y).sum::<f64>() / wings.count() as f64;
+        let (marker, expected) = (dvec2(middle, row), seen_at(&report, hit_m));
         assert!(marker.distance(expected) < 3.0, "{driver}: at {marker}, and not {expected}");
         assert!(marker.distance(CENTRE_PX) > 20.0, "the nose points elsewhere");
     }
