@@ -17,7 +17,7 @@ use anyhow::Result;
 pub enum Command {
     /// Makes a working plugin project
     New(new::Options),
-    /// Validates a library, a project, an aircraft folder or a .dml file
+    /// Validates a library, a project, an aircraft folder or a DAVE-ML file
     Check(check::Options),
     /// Builds and checks an add-on, and makes a zip to share
     Pack(pack::Options),

@@ -45,11 +45,8 @@ impl Cast {
     /// A model that cannot be read is reported, and a plain aircraft stands in.
     pub fn new(engine: &mut Engine) -> Self {
         let aircraft = engine.world().model();
-        let (made_from, folder) = (aircraft.description.clone(), aircraft.folder().cloned());
-        let files = folder.iter().flat_map(|folder| &folder.files);
-        let files: Vec<_> =
-            files.map(|(name, content)| (name.as_str(), content.as_slice())).collect();
-        let (model, error) = Model::new(&made_from, &files);
+        let made_from = aircraft.description.clone();
+        let (model, error) = Model::new(aircraft);
         if let Some(error) = error {
             let detail = format!("{}: {error:#}; a plain aircraft stands in", aircraft.version.id);
             engine.event("model-rejected", detail);

@@ -24,8 +24,8 @@ pub use gpu::Gpu;
 use hardpoint_engine::Engine;
 use hardpoint_plugin_api::abi::graphics::LAYER_TERRAIN;
 pub use layout::Pane;
+pub(crate) use model::model_faces;
 pub use offscreen::{FrameTimes, Picture};
-pub use stage::WorldLine;
 use stage::{Frame, Stage};
 pub use views::{HeadPose, Quality, Stereo, ViewOptions, Views};
 
@@ -51,8 +51,6 @@ pub struct Shot {
 
 /// Draws frames on one device. A thread has one at a time.
 pub struct Renderer {
-    /// Drawn in every frame, until changed.
-    pub lines: Vec<WorldLine>,
     /// Pixels at the left, top, right and bottom that menus cover. The views share the rest.
     pub covered_px: [u32; 4],
     gpu: Gpu,
@@ -82,7 +80,6 @@ impl Renderer {
 
     fn with_samples(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32) -> Self {
         Renderer {
-            lines: Vec::new(),
             covered_px: [0; 4],
             gpu: gpu.clone(),
             format,
@@ -162,7 +159,6 @@ impl Renderer {
         let stage = self.stage.get_or_insert_with(|| Stage::new(engine));
         let frame = Frame {
             views,
-            lines: &self.lines,
             between,
             subject: stage.begin_frame(engine, between),
             detailed: match views.options.quality {

@@ -8,8 +8,9 @@ use std::f64::consts::TAU;
 
 use anyhow::{Result, anyhow};
 use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
+use hardpoint_engine::Model as Aircraft;
 use hardpoint_plugin_api::abi::graphics::*;
-use hardpoint_plugin_api::description::{Description, Motion, Part, Solid};
+use hardpoint_plugin_api::description::{Motion, Part, Solid};
 use skin::Face;
 
 use super::mesh::{Mesh, paint};
@@ -22,7 +23,7 @@ const SEAT_M: f64 = 0.6;
 const MIRROR: DVec3 = dvec3(1.0, -1.0, 1.0);
 
 /// The files of an aircraft's folder: paths within it, and contents.
-pub type Files<'a> = [(&'a str, &'a [u8])];
+type Files<'a> = [(&'a str, &'a [u8])];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Role {
@@ -70,13 +71,10 @@ pub struct Figure<'a> {
 
 impl Model {
     /// With why its glTF file was left out, if it was.
-    pub fn new(description: &Description, files: &Files) -> (Self, Option<anyhow::Error>) {
-        let shape = &description.shape;
-        let read = |name: &String| {
-            read_gltf(name, files, &shape.parts).map_err(|error| anyhow!("{name}: {error:#}"))
-        };
-        let (mut groups, error) = match shape.model.as_ref().map(read).transpose() {
-            Ok(groups) => (groups.unwrap_or_default(), None),
+    pub fn new(aircraft: &Aircraft) -> (Self, Option<anyhow::Error>) {
+        let (description, shape) = (&aircraft.description, &aircraft.description.shape);
+        let (mut groups, error) = match read_gltf(aircraft) {
+            Ok(groups) => (groups, None),
             Err(error) => (Vec::new(), Some(error)),
         };
         let plain = match groups.is_empty() && (shape.parts.is_empty() || error.is_some()) {
@@ -189,14 +187,24 @@ struct Group {
     habit: Habit,
 }
 
-fn read_gltf(name: &str, files: &Files, parts: &[Part]) -> Result<Vec<Group>> {
-    let moving = parts.iter().filter_map(|part| match &part.solid {
+/// Reads an aircraft's glTF model as a picture would, with no device, and counts its faces.
+pub fn model_faces(aircraft: &Aircraft) -> Result<usize> {
+    Ok(read_gltf(aircraft)?.iter().map(|group| group.faces.len()).sum())
+}
+
+/// Empty if it names no model.
+fn read_gltf(aircraft: &Aircraft) -> Result<Vec<Group>> {
+    let shape = &aircraft.description.shape;
+    let Some(name) = &shape.model else { return Ok(Vec::new()) };
+    let files = aircraft.folder().into_iter().flat_map(|folder| &folder.files);
+    let files: Vec<_> = files.map(|(name, content)| (name.as_str(), content.as_slice())).collect();
+    let moving = shape.parts.iter().filter_map(|part| match &part.solid {
         Solid::Node(node) => Some((node.as_str(), part.motion.clone())),
         _ => None,
     });
     let (nodes, motions): (Vec<_>, Vec<_>) = moving.unzip();
-    let groups =
-        gltf::read(name, files, &nodes)?.into_iter().zip(motions.into_iter().chain([None]));
+    let faces = gltf::read(name, &files, &nodes).map_err(|error| anyhow!("{name}: {error:#}"))?;
+    let groups = faces.into_iter().zip(motions.into_iter().chain([None]));
     Ok(groups
         .map(|(faces, motion)| Group { faces, habit: Habit { motion, ..Habit::default() } })
         .collect())

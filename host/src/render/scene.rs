@@ -2,9 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, DVec4};
 use hardpoint_flight::earth::Local;
-use hardpoint_plugin_api::abi::graphics::{
-    self as abi, Instance, Line, Outlook, Placement, Sprite,
-};
+use hardpoint_plugin_api::abi::graphics::{self as abi, Instance, Outlook, Placement, Sprite};
 use hardpoint_plugin_api::sdk::display::Canvas;
 
 use super::camera::Camera;
@@ -20,7 +18,6 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     pub lamps: Vec<Sprite>,
     pub puffs: Vec<Sprite>,
-    pub lines: Vec<Line>,
     pub canvas: Canvas,
     pub shadows: bool,
     /// The inward normals of the view's four sides.
@@ -53,7 +50,6 @@ impl Scene {
             instances: Vec::new(),
             lamps: Vec::new(),
             puffs: Vec::new(),
-            lines: Vec::new(),
             canvas: Canvas::default(),
             shadows: true,
             sides_ecef: [
@@ -155,8 +151,8 @@ impl Scene {
             lamp_count: self.lamps.len(),
             puffs: self.puffs.as_ptr(),
             puff_count: self.puffs.len(),
-            lines: self.lines.as_ptr(),
-            line_count: self.lines.len(),
+            lines: std::ptr::null(),
+            line_count: 0,
             fills: self.canvas.fills.as_ptr(),
             fill_count: self.canvas.fills.len(),
             strokes: self.canvas.strokes.as_ptr(),

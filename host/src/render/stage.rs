@@ -8,7 +8,6 @@ use glam::DVec3;
 use hardpoint_engine::Engine;
 use hardpoint_flight::earth::Local;
 use hardpoint_plugin_api::abi::display::View;
-use hardpoint_plugin_api::abi::graphics::Line;
 use hardpoint_plugin_api::sdk::display::{Canvas, Stroke};
 
 use super::camera::{Camera, Rig, Subject};
@@ -21,20 +20,10 @@ use super::{Views, layout};
 /// The map is always clear, and lit from the south-west.
 const MAP_WEATHER: Weather = Weather { hour: 14.5, clouds: 0.0, visibility_m: 1e7 };
 
-/// A line that explains something, such as a force. It is hidden by what is in front of it.
-#[derive(Clone, Copy, Debug)]
-pub struct WorldLine {
-    pub ends_ecef_m: [DVec3; 2],
-    pub width_px: f32,
-    /// sRGB and alpha.
-    pub colour: [u8; 4],
-}
-
 /// What is the same for every viewport of a frame.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub views: &'a Views,
-    pub lines: &'a [WorldLine],
     pub between: f64,
     pub subject: Subject,
     pub detailed: bool,
@@ -111,10 +100,6 @@ impl Stage {
             }
             if views.options.smoke {
                 self.cast.add_smoke(&mut scene, world, between);
-            }
-            for &WorldLine { ends_ecef_m, width_px, colour } in frame.lines {
-                let [from_m, to_m] = ends_ecef_m.map(|end_m| scene.place_m(end_m));
-                scene.lines.push(Line { from_m, to_m, width_px, colour });
             }
         }
         let page = match view {

@@ -127,3 +127,27 @@ fn what_cannot_be_checked_fails_by_name() {
         assert!(home.failure(&["check", path, "--json"]).contains(cause), "{path}");
     }
 }
+
+#[test]
+fn a_missing_model_and_a_mistyped_motion_are_both_named() {
+    let home = Home::new();
+    let example = crate::common::repository().join("examples/twin/aircraft.toml");
+    let file = home.write("plane/aircraft.toml", std::fs::read(example).unwrap());
+    assert_eq!(home.json(&words("check plane --only shape")).0["passed"], 1);
+    edit(&file, "[shape]", "[shape]\nmodel = \"body.glb\"");
+    edit(&file, "\"gear/extension\"", "\"gear/extention\"");
+    let message = home.failure(&words("check plane --only shape --json"));
+    assert!(message.contains("no `body.glb`") && message.contains("`gear/extension`"), "{message}");
+}
+
+#[test]
+fn a_dave_ml_file_is_checked_alike_under_either_extension() {
+    let home = Home::new();
+    let model = "<DAVEfunc><variableDef name='x' varID='x' units='m' initialValue='2'/><checkData>\
+        <staticShot name='rest'><checkOutputs><signal><varID>x</varID><signalValue>2</signalValue>\
+        <tol>0.1</tol></signal></checkOutputs></staticShot></checkData></DAVEfunc>";
+    for name in ["part.dml", "part.XML"] {
+        home.write(name, model);
+        assert_eq!(home.json(&["check", name]).0["passed"], 1, "{name}");
+    }
+}

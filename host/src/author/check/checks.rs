@@ -100,6 +100,13 @@ pub(super) const CHECKS: &[Check] = &[
         body: Body::Aircraft(|code| if_it_starts(code, aircraft::parks)),
     },
     Check {
+        name: "shape",
+        about: "Its glTF model can be read, and each motion follows a value that exists",
+        remedy: "put right what is named above; until then a plain aircraft stands in for the \
+                 model, and a part with no value stays at rest",
+        body: Body::Aircraft(|code| if_it_starts(code, aircraft::shape)),
+    },
+    Check {
         name: "draws",
         about: "It draws each of its pages, or a frame, without a fault",
         remedy: "allow for values that are zero or, where an aircraft lacks them, NaN; a shader's \

@@ -15,6 +15,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::plugins::{MAIN_FILE, is_library, platform_folder};
 use hardpoint_engine::{platform, watchdog};
+use hardpoint_files::Text;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use subject::Subject;
@@ -29,7 +30,7 @@ const LISTED_CASES: usize = 12;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Options {
-    /// A library, a project, an aircraft folder or a .dml file
+    /// A library, a project, an aircraft folder or a DAVE-ML file
     pub path: PathBuf,
     /// Runs this check alone
     #[arg(long, value_name = "NAME", value_parser = names())]
@@ -161,7 +162,9 @@ pub fn outcomes(path: &Path, options: &Options, places: &Places) -> Result<Vec<O
 
 fn check_one_path(path: &Path, options: &Options, places: &Places) -> Result<Vec<Outcome>> {
     // A lone data file is part of an aircraft, so only its own check cases apply.
-    let is_part = path.is_file() && path.extension().is_some_and(|e| e.eq_ignore_ascii_case("dml"));
+    let ends_in = |ending| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(ending));
+    let is_daveml = || Text::read(path).is_ok_and(|text| text.as_str().contains("<DAVEfunc"));
+    let is_part = path.is_file() && (ends_in("dml") || ends_in("xml") && is_daveml());
     let only = options.only.as_deref().or(is_part.then_some("cases"));
     let mut outcomes: Vec<Outcome> = Vec::new();
     for check in CHECKS.iter().filter(|check| only.is_none_or(|only| only == check.name)) {
