@@ -41,7 +41,7 @@ pub struct Air {
 impl Air {
     /// At a geometric altitude. The offset changes temperature and density, and leaves pressure
     /// standard, so that altitude is also pressure altitude.
-    #[inline]
+    #[inline(always)]
     pub fn at(altitude_m: f64, temperature_offset_k: f64) -> Self {
         // With no ground a body can fall for ever; the air stops thickening 5 km down.
         let altitude_m = altitude_m.max(-5_000.0);

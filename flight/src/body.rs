@@ -85,7 +85,7 @@ pub fn euler_rad(body_to_ned: DQuat) -> DVec3 {
 }
 
 /// Euler's equations.
-#[inline]
+#[inline(always)]
 pub fn angular_acceleration_radps2(mass: &Mass, rates_radps: DVec3, moment_nm: DVec3) -> DVec3 {
     // A symmetric matrix as its diagonal, and its xy, yz and zx terms.
     let times = |on: DVec3, off: DVec3, v: DVec3| on * v + off * v.yzx() + off.zxy() * v.zxy();
@@ -144,7 +144,7 @@ impl Body {
     }
 
     /// Its axes, with the horizon and gravity of another place.
-    #[inline]
+    #[inline(always)]
     pub fn frame_at(&self, position_ecef_m: DVec3) -> Frame {
         Frame {
             local: Local::at(position_ecef_m),
@@ -154,7 +154,7 @@ impl Body {
     }
 
     /// The equations of motion.
-    #[inline]
+    #[inline(always)]
     pub fn change(&self, frame: &Frame, mass: &Mass, push: Push) -> Change {
         let half_radps = 0.5 * (self.rates_body_radps - frame.spin_body_radps());
         let (vector, scalar) = (self.body_to_ecef.xyz(), self.body_to_ecef.w);
@@ -175,7 +175,7 @@ impl Body {
     }
 
     /// After changing at that rate for `step_s`.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn after(&self, change: &Change, step_s: f64) -> Body {
         let attitude = self.body_to_ecef + change.turning_per_s * step_s;

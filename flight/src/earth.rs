@@ -74,7 +74,7 @@ impl Local {
     }
 
     /// By one step of Bowring's method, with no trigonometry: good to a millimetre up to low orbit.
-    #[inline]
+    #[inline(always)]
     pub fn at(position_ecef_m: DVec3) -> Self {
         let DVec3 { x, y, z } = position_ecef_m;
         let axial2_m2 = x * x + y * y;

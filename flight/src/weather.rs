@@ -83,7 +83,7 @@ impl Weather {
     }
 
     /// The air at a place.
-    #[inline]
+    #[inline(always)]
     pub fn ambient(&self, local: &Local, stir: &Stir) -> Ambient {
         let air = Air::at(local.altitude_m, self.temperature_offset_k);
         let wind_ned_mps = self.wind_at_ned_mps(local.altitude_m) + stir.velocity_ned_mps;
@@ -145,7 +145,7 @@ pub struct Ambient {
 
 impl Ambient {
     /// Writes a body's motion and air data into `flight`, and leaves its other fields alone.
-    #[inline]
+    #[inline(always)]
     pub fn sense(&self, body: &Body, frame: &Frame, flight: &mut Flight) {
         self.set_airspeed(flight, frame.to_body(body.velocity_ecef_mps - self.wind_ecef_mps));
         flight.rates_body_radps = body.rates_body_radps - frame.spin_body_radps();
@@ -159,7 +159,7 @@ impl Ambient {
     }
 
     /// Writes the air data that follow from a velocity through this air.
-    #[inline]
+    #[inline(always)]
     pub fn set_airspeed(&self, flight: &mut Flight, airspeed_body_mps: DVec3) {
         let air = &self.air;
         let DVec3 { x, y, z } = airspeed_body_mps;
@@ -180,7 +180,7 @@ impl Ambient {
 }
 
 /// `rise.atan2(run)`, by its series within 11° of ahead, where that is as exact and much quicker.
-#[inline]
+#[inline(always)]
 fn angle_rad(rise: f64, run: f64) -> f64 {
     if rise.abs() >= 0.2 * run {
         return rise.atan2(run);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use hardpoint_plugin_api::description::Description;
+use hardpoint_plugin_api::description::{Description, Trim};
 use serde::Serialize;
 
 use super::{Cast, Heading, MAGIC, Track, VERSION, kind, write_chunk};
@@ -40,29 +40,16 @@ impl Cast {
         for id in COLUMNS.into_iter().chain(moving).map(ValueId::named) {
             columns.extend((!columns.contains(&id)).then_some(id));
         }
-        let Description {
-            title,
-            mass,
-            fuel,
-            contacts,
-            limits,
-            equipment,
-            speeds,
-            shape,
-            eye_m,
-            ..
-        } = (*model.description).clone();
+        // Its own values are in the tracks, if anything shows them.
+        let (inputs, states, readouts, commands) = Default::default();
+        let trim = Trim { controls: Vec::new() };
         let looks = Description {
-            title,
-            mass,
-            fuel,
-            contacts,
-            limits,
-            equipment,
-            speeds,
-            shape,
-            eye_m,
-            ..Description::default()
+            inputs,
+            states,
+            readouts,
+            commands,
+            trim,
+            ..(*model.description).clone()
         };
         Cast { version: model.version.clone(), description: Arc::new(looks), columns }
     }

@@ -172,7 +172,7 @@ impl Craft {
     }
 
     /// Writes what its plugin is told.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sense(&self, frame: &Frame, ambient: &Ambient, day: &Day, flight: &mut Flight) {
         ambient.sense(&self.body, frame, flight);
         flight.time_s = day.tick as f64 * TICK_S;

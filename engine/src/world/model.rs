@@ -187,7 +187,7 @@ impl Model {
     }
 
     /// The whole aircraft's mass, and the loads moved to its centre.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn weigh(&self, loads: &Loads, flight: &Flight) -> (Mass, Push) {
         let mass = loads.mass.with_point(flight.fuel_kg, loads.fuel_at_m);
         let mass = mass.with_point(flight.carried_kg, self.description.payload.at_m);
