@@ -1,10 +1,11 @@
 //! Builds the stock plugins with a nested cargo and lists them for embedding: cargo neither
 //! builds nor installs another package's cdylib.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
+
+use xxhash_rust::xxh3::xxh3_64;
 
 fn main() {
     let out = PathBuf::from(variable("OUT_DIR"));
@@ -17,14 +18,17 @@ fn main() {
         Some(_) => Vec::new(),
         None => build_plugins(root, &out),
     };
+    let hashes: Vec<_> = libraries.iter().map(|path| xxh3_64(&fs::read(path).unwrap())).collect();
     let rows: String = libraries
         .iter()
-        .map(|path| format!("({:?}, include_bytes!({path:?})),", path.file_name().unwrap()))
+        .zip(&hashes)
+        .map(|(path, hash)| {
+            format!("({:?}, {hash}, include_bytes!({path:?})),", path.file_name().unwrap())
+        })
         .collect();
     fs::write(out.join("stock.rs"), format!("&[{rows}]")).unwrap();
-    let mut hash = DefaultHasher::new();
-    libraries.iter().for_each(|path| hash.write(&fs::read(path).unwrap()));
-    println!("cargo::rustc-env=HARDPOINT_STOCK_HASH={:016x}", hash.finish());
+    let all = hashes.iter().fold(0, |all, hash| all ^ hash);
+    println!("cargo::rustc-env=HARDPOINT_STOCK_HASH={all:016x}");
 }
 
 /// The files from which `hardpoint new` makes a project, as a slice of names and texts.

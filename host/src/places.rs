@@ -10,7 +10,8 @@ use hardpoint_engine::Catalog;
 use hardpoint_engine::plugins::{Place, Root, Store};
 use tempfile::TempDir;
 
-const STOCK: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/stock.rs"));
+/// Each library's name, hash and bytes.
+const STOCK: &[(&str, u64, &[u8])] = include!(concat!(env!("OUT_DIR"), "/stock.rs"));
 /// Another release's stock plugins are removed once they are this old.
 const STALE: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -108,9 +109,9 @@ impl Places {
                 .for_each(|path| _ = fs::remove_dir_all(path));
             make_private_folder(&folder)?;
         }
-        for (name, bytes) in STOCK {
+        for &(name, hash, bytes) in STOCK {
             let path = folder.join(name);
-            if fs::read(&path).ok().as_deref() != Some(bytes) {
+            if Store::hash_of(&path).ok() != Some(hash) {
                 _ = fs::remove_dir_all(&path);
                 Store::write_whole(&path, bytes)?;
             }

@@ -1,16 +1,16 @@
 //! What can be flown or drawn with: every id on offer, and the code behind it.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
-use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_files::did_you_mean;
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::folder::{self, MAIN_FILE};
 use super::scan::{Scanner, listings};
@@ -261,10 +261,8 @@ impl Catalog {
                 let offer = self.offers.iter().find(|offer| offer.library == Some(hash));
                 let copy = self.store.library_path(hash);
                 if !copy.exists() {
-                    let bytes =
-                        offer.and_then(|offer| fs::read(&offer.path).ok()).unwrap_or_default();
-                    ensure!(xxh3_64(&bytes) == hash, missing(&version));
-                    self.store.keep_library(hash, &bytes)?;
+                    let copied = offer.map(|offer| self.store.copy_library(hash, &offer.path));
+                    ensure!(copied.transpose()? == Some(true), missing(&version));
                 }
                 let name = offer.map_or(version.origin.clone(), |offer| file_name(&offer.path));
                 let whole =

@@ -241,25 +241,25 @@ fn examine(found: &Entry, store: &Store) -> Result<Found, Problem> {
     if path.metadata().is_ok_and(|about| about.len() > MOST_LIBRARY_BYTES) {
         return Err(Problem::Refused("it is over 1 GB".into()));
     }
-    let bytes = fs::read(path).map_err(|error| match error.kind() {
+    let unreadable = |error: std::io::Error| match error.kind() {
         std::io::ErrorKind::NotFound => Problem::Incomplete("it was removed".into()),
         _ => Problem::Refused(format!("it cannot be read: {error}")),
-    })?;
-    // Its new stamp will bring it round again, and one write must not be two reloads.
-    if entry(path, found.place, &[]).is_none_or(|now| now.stamp != found.stamp) {
-        return Err(Problem::Incomplete("it is being written".into()));
-    }
-    let hash = xxh3_64(&bytes);
-    let manifest = match store.passed_manifest(hash) {
-        Some(manifest) => manifest,
-        None => {
-            wholeness::check(&bytes)?;
-            store.keep_library(hash, &bytes).map_err(refused)?;
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let manifest = trial::run(store, hash, &name).map_err(refused)?;
-            store.remember_pass(hash, &manifest);
-            manifest
-        }
     };
+    // If it changed under the reading, its new stamp will bring it round again.
+    let unchanged = || match entry(path, found.place, &[]) {
+        Some(now) if now.stamp == found.stamp => Ok(()),
+        _ => Err(Problem::Incomplete("it is being written".into())),
+    };
+    let hash = Store::hash_of(path).map_err(unreadable)?;
+    if let Some(manifest) = store.passed_manifest(hash) {
+        return unchanged().map(|()| Found::Library { hash, manifest: Arc::new(manifest) });
+    }
+    let bytes = fs::read(path).map_err(unreadable)?;
+    let hash = unchanged().map(|()| xxh3_64(&bytes))?;
+    wholeness::check(&bytes)?;
+    store.keep_library(hash, &bytes).map_err(refused)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let manifest = trial::run(store, hash, &name).map_err(refused)?;
+    store.remember_pass(hash, &manifest);
     Ok(Found::Library { hash, manifest: Arc::new(manifest) })
 }

@@ -2,12 +2,12 @@
 
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hardpoint_plugin_api::layout;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Folder, Manifest};
 
@@ -43,6 +43,22 @@ impl Store {
         file.persist(path).map(drop).map_err(|error| error.error)
     }
 
+    /// A file's content hash. Reading it through a small buffer is several times quicker than into
+    /// fresh memory, whose pages would each fault.
+    pub fn hash_of(path: &Path) -> io::Result<u64> {
+        let (mut file, mut hash) =
+            (BufReader::with_capacity(1 << 16, fs::File::open(path)?), Xxh3::new());
+        loop {
+            let piece = file.fill_buf()?;
+            if piece.is_empty() {
+                return Ok(hash.digest());
+            }
+            hash.update(piece);
+            let length = piece.len();
+            file.consume(length);
+        }
+    }
+
     fn path(&self, hash: u64, extension: &str) -> PathBuf {
         self.run.join(format!("{hash:016x}.{extension}"))
     }
@@ -62,6 +78,19 @@ impl Store {
 
     pub(super) fn keep_library(&self, hash: u64, bytes: &[u8]) -> Result<()> {
         self.keep(&self.library_path(hash), bytes)
+    }
+
+    /// Makes the private copy from a file, and says whether the file still was that library.
+    pub(super) fn copy_library(&self, hash: u64, from: &Path) -> Result<bool> {
+        let Ok(mut library) = fs::File::open(from) else { return Ok(false) };
+        let mut copy = || {
+            let mut copy = tempfile::NamedTempFile::new_in(&self.run)?;
+            io::copy(&mut library, copy.as_file_mut())?;
+            let same = Store::hash_of(copy.path())? == hash;
+            same.then(|| copy.persist(self.library_path(hash))).transpose()?;
+            io::Result::Ok(same)
+        };
+        copy().with_context(|| format!("cannot write in {}", self.run.display()))
     }
 
     pub(super) fn keep_folder(&self, hash: u64, folder: &Folder) -> Result<()> {
