@@ -21,9 +21,11 @@ impl Flight {
     pub fn start(sheet: &Sheet, options: &[&str]) -> Result<Self> {
         let mut command = sheet.hardpoint();
         command.args(["run", "--realtime", "--seconds", "120", "--events", "-"]).args(options);
+        command.args(["--at", "0 restart"]);
         let mut supervisor = command.stderr(Stdio::null()).spawn()?;
         let events = BufReader::new(supervisor.stdout.take().context("it was piped")?).lines();
-        Ok(Flight { supervisor, events })
+        let mut flight = Flight { supervisor, events };
+        flight.wait_for("started").map(|()| flight)
     }
 
     pub fn wait_for(&mut self, kind: &str) -> Result<()> {
@@ -68,6 +70,8 @@ fn renew(path: &Path, bytes: &[u8]) -> Result<Instant> {
     let unique = format!("\n# {:?}\n", SystemTime::now());
     let beside = path.with_file_name(".next");
     fs::write(&beside, [bytes, unique.as_bytes()].concat())?;
+    // As cargo does it. Renaming over the old file would make the file system flush the new.
+    _ = fs::remove_file(path);
     let complete = Instant::now();
     fs::rename(beside, path)?;
     Ok(complete)
