@@ -158,7 +158,7 @@ fn claim_activity() -> &'static Activity {
 
 impl Activity {
     #[inline]
-    fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self) -> Mark {
         Mark {
             culprit: self.culprit.load(Relaxed),
             library: self.library.load(Relaxed),

@@ -5,7 +5,7 @@ use std::process::{Child, ExitStatus};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use crate::blackbox::{NOBODY, Panel};
+use crate::blackbox::{Activity, NOBODY, Panel};
 use crate::platform::{self, Progress};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -35,7 +35,7 @@ impl Ending {
 /// Time is counted in polls and in the child's own processor time, never by the clock. So a
 /// suspended machine, a stopped or starved process, a blocked pipe and a debugger all cost nothing.
 pub fn watch(child: &mut Child, panel: &Panel) -> io::Result<Ending> {
-    let mut stuck = [(0, Duration::ZERO); 32];
+    let mut vigils = panel.threads.each_ref().map(|_| Vigil::default());
     let mut progress = Progress::of(child.id());
     let mut stopping = Duration::ZERO;
     let waiter = platform::Waiter::new(child);
@@ -58,17 +58,52 @@ pub fn watch(child: &mut Child, panel: &Panel) -> io::Result<Ending> {
                 child.kill()?;
             }
         }
-        for (thread, (call, spent)) in panel.threads.iter().zip(&mut stuck) {
-            let (culprit, calls) = (thread.culprit.load(Relaxed), thread.calls.load(Relaxed));
-            if culprit == 0 || calls != *call {
-                (*call, *spent) = (calls, Duration::ZERO);
-                continue;
-            }
-            *spent += *charge.get_or_insert_with(|| progress.charge(POLL));
-            if spent.as_millis() as u64 >= thread.patience_ms.load(Relaxed) {
+        for (thread, vigil) in panel.threads.iter().zip(&mut vigils) {
+            let charge = || *charge.get_or_insert_with(|| progress.charge(POLL));
+            if let Some(culprit) = vigil.poll(thread, charge) {
                 child.kill()?;
                 return Ok(Ending { status: child.wait()?, hung: true, culprit: Some(culprit) });
             }
         }
+    }
+}
+
+/// What is known of one thread's call.
+#[derive(Clone, Copy, Default)]
+struct Vigil {
+    call: u64,
+    spent: Duration,
+    /// Who was overdue at the last poll.
+    suspect: Option<u64>,
+}
+
+impl Vigil {
+    /// The culprit, if the call has hung. The thread runs on while its words are read, so that they
+    /// may belong to different calls: only what two polls in a row agree on counts.
+    fn poll(&mut self, thread: &Activity, charge: impl FnOnce() -> Duration) -> Option<u64> {
+        let (mark, call) = (thread.mark(), thread.calls.load(Relaxed));
+        if mark.culprit == 0 || call != self.call {
+            *self = Vigil { call, ..Vigil::default() };
+            return None;
+        }
+        self.spent += charge();
+        let overdue = (self.spent.as_millis() as u64 >= mark.patience_ms).then_some(mark.culprit);
+        std::mem::replace(&mut self.suspect, overdue).filter(|&suspect| Some(suspect) == overdue)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_that_is_caught_as_it_ends_is_no_hang_and_one_that_never_ends_is() {
+        let (thread, mut vigil) = (Activity::default(), Vigil::default());
+        thread.culprit.store(7, Relaxed);
+        for patience_ms in [200, 0, 200, 200] {
+            thread.patience_ms.store(patience_ms, Relaxed);
+            assert_eq!(vigil.poll(&thread, || POLL), None);
+        }
+        assert_eq!(vigil.poll(&thread, || POLL), Some(7));
     }
 }

@@ -190,7 +190,8 @@ typedef struct hp_controls {
   double speed_brake;
 } hp_controls;
 
-// How one aircraft moves at one instant, and the air around its centre of mass.
+// How one aircraft moves at one instant, and the air around its centre of mass. Within a tick, the
+// air and gravity are those of the tick's middle.
 typedef struct hp_flight {
   // Simulated time.
   double time_s;
@@ -457,7 +458,8 @@ typedef struct hp_export {
   const char *summary;
   // Null, unless this export reads folders of data instead of being one thing. Then the folders
   // it takes, separated by spaces: `.dml` (by extension), `model=handbook` (by the `model` key of
-  // `aircraft.toml`), `model=` (an `aircraft.toml` with no such key).
+  // `aircraft.toml`), `model=` (an `aircraft.toml` with no such key). It is given the files with an
+  // accepted extension, TOML and glTF files, and those of any extension that it lists as `+.csv`.
   const char *accepts;
   // Interfaces that it cannot work without, separated by spaces, or null.
   const char *needs;

@@ -108,6 +108,8 @@ impl App {
     /// Gives the exit status.
     pub fn finish(mut self, options: &FlightOptions, json: bool) -> Result<u8> {
         self.outcome?;
+        // A display changes a setting by a request, which may still be waiting.
+        self.desk.attend();
         self.keeper.save(&mut self.desk);
         self.desk.game.finish(options.screenshot.as_deref(), json)
     }
