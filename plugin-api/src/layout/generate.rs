@@ -115,3 +115,9 @@ fn a_table_may_grow_but_a_frozen_struct_may_not() {
     let retyped = TEXT.replace("Flight.mach: f64", "Flight.mach: f32");
     assert!(mismatch(TEXT, &retyped).unwrap().contains("Flight.mach"));
 }
+
+/// `released.txt` is never blessed: a release copies the layout text over it.
+#[test]
+fn a_plugin_built_against_the_released_layout_still_fits() {
+    assert_eq!(mismatch(TEXT, include_str!("released.txt")), None);
+}
