@@ -236,8 +236,12 @@ fn an_add_on_that_would_hide_an_aircraft_is_installed_only_if_the_player_agrees(
         flight.wait_for_title("cockpit");
         if installed {
             flight.wait_for_event("plugin-offered");
+            flight.quit();
+        } else {
+            flight.wait_for_event("command-failed");
+            flight.keys("ctrl+q");
+            assert!(flight.failure().contains("you declined"));
         }
-        flight.quit();
         assert_eq!(desktop.home.path("data/hardpoint/plugins/glider").exists(), installed);
     }
 }
