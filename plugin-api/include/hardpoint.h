@@ -85,6 +85,65 @@ typedef struct hp_vec3 {
 // Light passes through it.
 #define HP_MATERIAL_CLOUD 4
 
+// The handle of the player's aircraft.
+#define HP_PLAYER 0
+
+// A handle that nothing has. Every handle fits a value exactly, and none comes back once its
+// object has gone.
+#define HP_NOBODY 4294967295
+
+// Meets aircraft, weapons, targets and scenery.
+#define HP_GROUP_AIRCRAFT 1
+
+// Meets aircraft, targets and scenery, but not its owner or its team, and is spent when it does.
+#define HP_GROUP_WEAPONS 2
+
+// Meets aircraft, weapons, targets and scenery.
+#define HP_GROUP_TARGETS 4
+
+// Meets aircraft, weapons and targets.
+#define HP_GROUP_SCENERY 8
+
+// Meets nothing but the ground.
+#define HP_GROUP_EFFECTS 16
+
+// It has run out of hit points, or crashed.
+#define HP_THING_DESTROYED 1
+
+// It stands on the ground.
+#define HP_THING_ON_GROUND 2
+
+// It is a player's aircraft.
+#define HP_THING_HUMAN 4
+
+// Another computer decides what becomes of it.
+#define HP_THING_REMOTE 8
+
+// It has been made, fitted to an aircraft, or its aircraft has been placed afresh.
+#define HP_SIGNAL_CREATED 1
+
+// It is harmed by `amount` hit points, which the engine has taken off before it hears.
+#define HP_SIGNAL_DAMAGE 2
+
+// It has run out of hit points, or crashed. `from` did it. It stays until it is removed.
+#define HP_SIGNAL_DESTROYED 3
+
+// It has met `from`, closing at `amount` m/s. A weapon is removed once it has heard.
+#define HP_SIGNAL_CONTACT 4
+
+// It has met the ground or a town's building, closing at `amount` m/s. A point is removed once it
+// has heard.
+#define HP_SIGNAL_GROUND 5
+
+// Its time is up, and it is removed once it has heard. Anybody may send it, or set it as an alarm.
+#define HP_SIGNAL_REMOVE 6
+
+// Its aircraft has become another, or has other code.
+#define HP_SIGNAL_AIRCRAFT_CHANGED 7
+
+// It is mended by `amount` hit points, unless it has been destroyed.
+#define HP_SIGNAL_REPAIR 8
+
 // For the log only.
 #define HP_LOG_INFO 0
 
@@ -336,10 +395,22 @@ typedef struct hp_aircraft_table {
   hp_status (*check)(const struct hp_source *source, const struct hp_sink *out);
 } hp_aircraft_table;
 
+// What an object does to its own motion, or a fitting to its aircraft's. It holds until changed.
+typedef struct hp_burden {
+  // At the centre of mass. A point's x axis lies along its velocity, and its y axis is level.
+  hp_vec3 force_body_n;
+  // It turns only rigid bodies and aircraft.
+  hp_vec3 moment_body_nm;
+  // Added to its mass.
+  double mass_kg;
+  // Added to its drag coefficient times its area.
+  double drag_area_m2;
+} hp_burden;
+
 // Logging, values and commands: `hardpoint.core/1`. `context` is the host table's.
 //
-// Values are there for displays, graphics drivers and what they import, on the thread that the
-// host called them on. An aircraft reads NaN: all that it may depend on is in its batch.
+// Values are there for displays, graphics drivers, objects, pilots and what they import, on the
+// thread that the host called them on. An aircraft reads NaN: all that it may depend on is in its batch.
 typedef struct hp_core_service {
   // Bytes that the host filled in.
   uint32_t size;
@@ -351,7 +422,8 @@ typedef struct hp_core_service {
   uint32_t (*find_value)(struct hp_bytes name);
   // A value of an object, where 0 is the player's aircraft. NaN when there is no such value now.
   double (*get_value)(uint32_t index, uint64_t object);
-  // Queues a command for the start of the next tick. Commands that write files are refused.
+  // Queues a command for the start of the next tick. Commands that write files are refused,
+  // and so are all from objects and pilots, which have the world service.
   // Thread: as for values. Failure: nothing is queued.
   hp_status (*command)(const void *context, struct hp_bytes line);
 } hp_core_service;
@@ -724,6 +796,115 @@ typedef struct hp_note {
   float decay;
 } hp_note;
 
+// An aircraft or an object as anybody may see it. Places are Earth-centred and Earth-fixed.
+typedef struct hp_thing {
+  // Its own.
+  uint64_t handle;
+  // Whoever is credited with what it does, or `NOBODY`. An aircraft owns itself.
+  uint64_t owner;
+  // Of its centre.
+  hp_vec3 position_ecef_m;
+  // Relative to the Earth.
+  hp_vec3 velocity_ecef_mps;
+  // Over the last tick, gravity included.
+  hp_vec3 acceleration_ecef_mps2;
+  // The unit quaternion x, y, z, w that takes body axes to the Earth's.
+  double body_to_ecef[4];
+  // Roll, pitch and yaw rates.
+  hp_vec3 rates_body_radps;
+  // Two things meet within three quarters of the sum of their radii.
+  double radius_m;
+  // All of it.
+  double mass_kg;
+  // When it is whole; 0 if nothing harms it.
+  double hit_points;
+  // From 1 down to 0.
+  double health;
+  // Since it was made.
+  double age_s;
+  // The 32-bit FNV-1a hash of its type's id, or of its aircraft's.
+  uint32_t kind;
+  // One of the `GROUP_` constants.
+  uint32_t group;
+  // Equal teams are friends, but 0 is nobody's friend.
+  uint32_t team;
+  // `THING_` constants.
+  uint32_t flags;
+} hp_thing;
+
+// One object while its plugin is called.
+typedef struct hp_subject {
+  // Itself, of which it may change the position, velocity, attitude and rates; or, for a fitting
+  // or a pilot, its aircraft, which it may not change.
+  struct hp_thing thing;
+  // In and out. A pilot's is ignored.
+  struct hp_burden burden;
+  // Since its last tick.
+  double step_s;
+  // In and out: how long until its next tick. A signal, a command or a set value cuts that short.
+  double wait_s;
+  // Random bits that depend only on the seed, the object and the call.
+  uint64_t random;
+  // What `new_state` made for it.
+  void *private_;
+  // In and out: its described values, in order.
+  double *values;
+  // How many.
+  size_t value_count;
+  // For a fitting or a pilot, how its aircraft flies; or else null. A pilot changes the controls.
+  struct hp_flight *flight;
+} hp_subject;
+
+// A message to a thing, which may ignore it. One to an aircraft goes to its fittings and its pilot.
+typedef struct hp_signal {
+  // A `SIGNAL_` constant, or the 32-bit FNV-1a hash of a name of the sender's choosing.
+  uint32_t kind;
+  // The 32-bit FNV-1a hash of the id of the type that caused it, or 0.
+  uint32_t cause;
+  // Who it is from, or `NOBODY`. For damage, whoever is credited with it.
+  uint64_t from;
+  // What it means depends on the kind.
+  double amount;
+  // Where it happened.
+  hp_vec3 at_ecef_m;
+} hp_signal;
+
+// `hardpoint.object/1` and `hardpoint.pilot/1`. Only `base.create` is required.
+//
+// Thread: the host's main one, with the core, land and world services open. What they show is the
+// world as it was before the call. Failure: a number that is not finite counts as one.
+typedef struct hp_object_table {
+  // There is one state for each object. Its `command` entry is not used.
+  struct hp_base base;
+  // Lets those whose wait is over act, before anything moves in a tick.
+  hp_status (*tick)(const void *instance, struct hp_subject *subjects, size_t count);
+  // Gives one of them a signal.
+  hp_status (*signal)(const void *instance,
+                      struct hp_subject *subject,
+                      const struct hp_signal *signal);
+  // Gives one of them a command that the description lists; `line` is its name and arguments.
+  // Failure: `FAILED` only refuses the command.
+  hp_status (*command)(const void *instance, struct hp_subject *subject, struct hp_bytes line);
+} hp_object_table;
+
+// Where a thing begins. An aircraft takes only its place, heading and speed from this: it is parked
+// if it is within 10 m of the ground, and otherwise trimmed, at its cruising speed if it has none.
+typedef struct hp_placing {
+  // Of its centre. An object that keeps to the ground is put on it.
+  hp_vec3 position_ecef_m;
+  // Relative to the Earth.
+  hp_vec3 velocity_ecef_mps;
+  // As in `Thing`. All zeros is along the velocity with its wings level, or else facing north.
+  double body_to_ecef[4];
+  // Whoever is credited with what it does, or `NOBODY`.
+  uint64_t owner;
+  // Equal teams are friends, but 0 is nobody's friend.
+  uint32_t team;
+  // `THING_HUMAN` and `THING_REMOTE`, which only the host may give. What a remote thing owns is
+  // remote too.
+  uint32_t flags;
+} hp_placing;
+
 // What a library's one symbol, `hardpoint_plugin`, returns. Lifetime: the process's.
 typedef struct hp_plugin {
   // Bytes that the plugin filled in.
@@ -739,6 +920,26 @@ typedef struct hp_plugin {
   // How many.
   size_t export_count;
 } hp_plugin;
+
+// The horizon and the ground at a place.
+typedef struct hp_site {
+  // A unit vector.
+  hp_vec3 north_ecef;
+  // A unit vector.
+  hp_vec3 down_ecef;
+  // Geodetic.
+  double latitude_deg;
+  // Positive east.
+  double longitude_deg;
+  // Of the place, above sea level.
+  double altitude_m;
+  // Of the place, above the ground or the water. Infinite in a flight that has no ground.
+  double height_m;
+  // 1 over a runway, taxiway or apron, or else 0.
+  double paved;
+  // 1 over the sea or a lake, or else 0.
+  double water;
+} hp_site;
 
 // Plays sounds: `hardpoint.sound/1`. It is absent when there is no window. `context` is the host
 // table's, and `place` is one of the `SOUND_` constants.
@@ -791,6 +992,42 @@ typedef struct hp_vertex {
   float pattern[2];
 } hp_vertex;
 
+// `hardpoint.world/1`. Thread: as for values; on any other, the world is empty.
+//
+// Changes wait until the call under way has returned, and are then made in order. One to a thing
+// that has gone does nothing. A display may make none, and a pilot may only `set` controls,
+// `order` its aircraft and `report`. Failure: nothing changes.
+typedef struct hp_world_service {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // Writes the thing with that handle. Failure: it has gone.
+  hp_status (*thing)(uint64_t handle, struct hp_thing *out);
+  // Writes the things of those groups within a range, nearest first, and says how many. Of
+  // weapons and effects, it finds only those that are described as tracked.
+  // Lifetime: `out` has room for `capacity`, and is lent until this returns.
+  size_t (*nearby)(const double (*centre_ecef_m)[3],
+                   double range_m,
+                   uint32_t groups,
+                   struct hp_thing *out,
+                   size_t capacity);
+  // Writes a thing's name for people: its call sign, or else its type's title.
+  hp_status (*name)(uint64_t handle, const struct hp_sink *out);
+  // Writes what is at a place. It takes about a microsecond.
+  hp_status (*site)(const double (*at_ecef_m)[3], struct hp_site *out);
+  // Makes an object of the type, or an aircraft, with that id. Gives its handle, or `NOBODY`.
+  uint64_t (*spawn)(struct hp_bytes id, const struct hp_placing *placing);
+  // Puts a thing somewhere else. An aircraft is whole and fuelled again, and immune for 5 s.
+  hp_status (*place)(uint64_t handle, const struct hp_placing *placing);
+  // Sends a signal: at once if the delay is 0, or else as an alarm, which goes with its object.
+  hp_status (*signal)(uint64_t to, const struct hp_signal *signal, double delay_s);
+  // Sets a value of a thing, other than its motion. `index` is from the core service.
+  hp_status (*set)(uint32_t index, uint64_t handle, double value);
+  // Gives a thing a command of its own, its fittings' or its pilot's.
+  hp_status (*order)(uint64_t handle, struct hp_bytes line);
+  // Reports an event, which the player reads.
+  hp_status (*report)(struct hp_bytes kind, struct hp_bytes detail);
+} hp_world_service;
+
 // The call did its job.
 #define HP_OK 0
 
@@ -805,6 +1042,11 @@ typedef struct hp_vertex {
 #define HP_DISPLAY "hardpoint.display/1"
 #define HP_GRAPHICS "hardpoint.graphics/1"
 #define HP_GPU "hardpoint.gpu/1"
+#define HP_LAND "hardpoint.land/1"
+#define HP_SOUND "hardpoint.sound/1"
+#define HP_OBJECT "hardpoint.object/1"
+#define HP_PILOT "hardpoint.pilot/1"
+#define HP_WORLD "hardpoint.world/1"
 
 // The library's one symbol. Thread: the host's main one, once. Failure: return null.
 #ifdef __cplusplus
@@ -824,6 +1066,10 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "AircraftTable.readouts: fn(*c_void, *Batch, *f64, usize) -> u32\n" \
   "AircraftTable.set_overridden: fn(*c_void, *u32, usize) -> u32\n" \
   "AircraftTable.check: fn(*Source, *Sink) -> u32\n" \
+  "Burden.force_body_n: [f64; 3]\n" \
+  "Burden.moment_body_nm: [f64; 3]\n" \
+  "Burden.mass_kg: f64\n" \
+  "Burden.drag_area_m2: f64\n" \
   "Controls.pitch: f64\n" \
   "Controls.roll: f64\n" \
   "Controls.yaw: f64\n" \
@@ -860,29 +1106,6 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Export.table: *c_void\n" \
   "File.name: Bytes\n" \
   "File.content: Bytes\n" \
-  "Flight.time_s: f64\n" \
-  "Flight.airspeed_body_mps: [f64; 3]\n" \
-  "Flight.rates_body_radps: [f64; 3]\n" \
-  "Flight.velocity_body_mps: [f64; 3]\n" \
-  "Flight.gravity_body_mps2: [f64; 3]\n" \
-  "Flight.north_body: [f64; 3]\n" \
-  "Flight.down_body: [f64; 3]\n" \
-  "Flight.down_ecef: [f64; 3]\n" \
-  "Flight.true_speed_mps: f64\n" \
-  "Flight.alpha_rad: f64\n" \
-  "Flight.beta_rad: f64\n" \
-  "Flight.mach: f64\n" \
-  "Flight.dynamic_pressure_pa: f64\n" \
-  "Flight.density_kgm3: f64\n" \
-  "Flight.temperature_k: f64\n" \
-  "Flight.pressure_pa: f64\n" \
-  "Flight.altitude_m: f64\n" \
-  "Flight.height_m: f64\n" \
-  "Flight.on_ground: f64\n" \
-  "Flight.health: f64\n" \
-  "Flight.fuel_kg: f64\n" \
-  "Flight.carried_kg: f64\n" \
-  "Flight.controls: Controls\n" \
   "GpuService.size: u32\n" \
   "GpuService.create_buffer: fn() -> u64\n" \
   "GpuService.write_buffer: fn(u64, Bytes) -> u32\n" \
@@ -932,6 +1155,10 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Note.loudness: f32\n" \
   "Note.noise: f32\n" \
   "Note.decay: f32\n" \
+  "ObjectTable.base: Base\n" \
+  "ObjectTable.tick: fn(*c_void, *Subject, usize) -> u32\n" \
+  "ObjectTable.signal: fn(*c_void, *Subject, *Signal) -> u32\n" \
+  "ObjectTable.command: fn(*c_void, *Subject, Bytes) -> u32\n" \
   "Outlook.right: [f32; 3]\n" \
   "Outlook.width_px: f32\n" \
   "Outlook.down: [f32; 3]\n" \
@@ -993,6 +1220,14 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Scene.fill_count: usize\n" \
   "Scene.strokes: *Stroke\n" \
   "Scene.stroke_count: usize\n" \
+  "Site.north_ecef: [f64; 3]\n" \
+  "Site.down_ecef: [f64; 3]\n" \
+  "Site.latitude_deg: f64\n" \
+  "Site.longitude_deg: f64\n" \
+  "Site.altitude_m: f64\n" \
+  "Site.height_m: f64\n" \
+  "Site.paved: f64\n" \
+  "Site.water: f64\n" \
   "Slot.table: *c_void\n" \
   "SoundService.size: u32\n" \
   "SoundService.play_notes: fn(*c_void, *Note, usize, u32) -> u32\n" \
@@ -1018,4 +1253,15 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "View.north_body: [f64; 3]\n" \
   "View.down_body: [f64; 3]\n" \
   "View.velocity_body_mps: [f64; 3]\n" \
-  "View.time_s: f64\n"
+  "View.time_s: f64\n" \
+  "WorldService.size: u32\n" \
+  "WorldService.thing: fn(u64, *Thing) -> u32\n" \
+  "WorldService.nearby: fn(*[f64; 3], f64, u32, *Thing, usize) -> usize\n" \
+  "WorldService.name: fn(u64, *Sink) -> u32\n" \
+  "WorldService.site: fn(*[f64; 3], *Site) -> u32\n" \
+  "WorldService.spawn: fn(Bytes, *Placing) -> u64\n" \
+  "WorldService.place: fn(u64, *Placing) -> u32\n" \
+  "WorldService.signal: fn(u64, *Signal, f64) -> u32\n" \
+  "WorldService.set: fn(u32, u64, f64) -> u32\n" \
+  "WorldService.order: fn(u64, Bytes) -> u32\n" \
+  "WorldService.report: fn(Bytes, Bytes) -> u32\n"

@@ -51,6 +51,8 @@ pub mod prelude {
     pub use crate::sdk::aircraft::{Aircraft, Check, Fleet, Now, Out};
     pub use crate::sdk::display::{Align, Canvas, Colour, Display, Font, Point, View};
     pub use crate::sdk::host::{self, Value};
+    pub use crate::sdk::object::*;
+    pub use crate::sdk::world::{self, Placing, Site, tag};
     pub use crate::sdk::{Error, Export, Result, Source, State};
     pub use crate::{Vec3, export_plugin, interface};
 }

@@ -9,8 +9,10 @@ pub mod display;
 pub mod gpu;
 pub mod graphics;
 pub mod land;
+pub mod object;
 pub mod services;
 pub mod sound;
+pub mod world;
 
 use std::ffi::{c_char, c_void};
 

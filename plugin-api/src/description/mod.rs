@@ -2,11 +2,13 @@
 //! names, is read again at each reload, and has a default for everything.
 
 mod airframe;
+mod object;
 mod shape;
 mod sketch;
 mod variables;
 
 pub use airframe::*;
+pub use object::*;
 use serde::{Deserialize, Serialize};
 pub use shape::*;
 pub use sketch::*;

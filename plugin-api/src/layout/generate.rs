@@ -23,6 +23,8 @@ const ROOTS: &[&TypeLayout] = &[
     abi::graphics::TerrainVertex::LAYOUT,
     abi::graphics::Vertex::LAYOUT,
     abi::land::LandService::LAYOUT,
+    abi::object::ObjectTable::LAYOUT,
+    abi::world::WorldService::LAYOUT,
 ];
 
 type Structs = BTreeMap<&'static str, String>;

@@ -80,10 +80,20 @@ impl Value {
     /// That of the object with this handle; NaN if it has none, or is gone.
     pub fn of(&self, object: u64) -> f64 {
         let Some(core) = SERVICE.table() else { return f64::NAN };
-        // SAFETY: the name outlives the call, and the host checks the index and the handle.
-        unsafe {
-            let index = self.index.get_or_init(|| (core.find_value)(Bytes::lend(self.name)));
-            (core.get_value)(*index, object)
+        // SAFETY: the host checks the index and the handle.
+        unsafe { (core.get_value)(self.index(core), object) }
+    }
+
+    /// Sets that of the object with this handle, as a change to the [`world`](super::world).
+    pub fn set(&self, object: u64, value: f64) {
+        if let (Some(core), Some(world)) = (SERVICE.table(), super::world::SERVICE.table()) {
+            // SAFETY: the host checks all three.
+            unsafe { (world.set)(self.index(core), object, value) };
         }
+    }
+
+    fn index(&self, core: &CoreService) -> u32 {
+        // SAFETY: the name outlives the call.
+        *self.index.get_or_init(|| unsafe { (core.find_value)(Bytes::lend(self.name)) })
     }
 }

@@ -10,9 +10,11 @@ pub mod host;
 pub mod import;
 pub mod land;
 mod lifecycle;
+pub mod object;
 pub mod sound;
 mod source;
 pub mod state;
+pub mod world;
 
 pub use export::{Export, enter};
 pub use source::{Source, SourceFile};
