@@ -1066,10 +1066,30 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "AircraftTable.readouts: fn(*c_void, *Batch, *f64, usize) -> u32\n" \
   "AircraftTable.set_overridden: fn(*c_void, *u32, usize) -> u32\n" \
   "AircraftTable.check: fn(*Source, *Sink) -> u32\n" \
+  "Base.table_size: u32\n" \
+  "Base.create: fn(*Source, *Sink, **c_void) -> u32\n" \
+  "Base.destroy: fn(*c_void) -> u32\n" \
+  "Base.new_state: fn(*c_void, **c_void) -> u32\n" \
+  "Base.drop_state: fn(*c_void, *c_void) -> u32\n" \
+  "Base.save: fn(*c_void, *c_void, *Sink) -> u32\n" \
+  "Base.restore: fn(*c_void, *c_void, Bytes) -> u32\n" \
+  "Base.command: fn(*c_void, *c_void, Bytes) -> u32\n" \
+  "Batch.size: u32\n" \
+  "Batch.count: usize\n" \
+  "Batch.state_count: usize\n" \
+  "Batch.input_count: usize\n" \
+  "Batch.flights: *Flight\n" \
+  "Batch.privates: **c_void\n" \
+  "Batch.inputs: *f64\n" \
+  "Batch.states: *f64\n" \
+  "Batch.rates: *f64\n" \
+  "Batch.loads: *Loads\n" \
   "Burden.force_body_n: [f64; 3]\n" \
   "Burden.moment_body_nm: [f64; 3]\n" \
   "Burden.mass_kg: f64\n" \
   "Burden.drag_area_m2: f64\n" \
+  "Bytes.data: *u8\n" \
+  "Bytes.length: usize\n" \
   "Controls.pitch: f64\n" \
   "Controls.roll: f64\n" \
   "Controls.yaw: f64\n" \
@@ -1106,6 +1126,31 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Export.table: *c_void\n" \
   "File.name: Bytes\n" \
   "File.content: Bytes\n" \
+  "Fill.corners_px: [[f32; 2]; 3]\n" \
+  "Fill.colours: [[u8; 4]; 3]\n" \
+  "Flight.time_s: f64\n" \
+  "Flight.airspeed_body_mps: [f64; 3]\n" \
+  "Flight.rates_body_radps: [f64; 3]\n" \
+  "Flight.velocity_body_mps: [f64; 3]\n" \
+  "Flight.gravity_body_mps2: [f64; 3]\n" \
+  "Flight.north_body: [f64; 3]\n" \
+  "Flight.down_body: [f64; 3]\n" \
+  "Flight.down_ecef: [f64; 3]\n" \
+  "Flight.true_speed_mps: f64\n" \
+  "Flight.alpha_rad: f64\n" \
+  "Flight.beta_rad: f64\n" \
+  "Flight.mach: f64\n" \
+  "Flight.dynamic_pressure_pa: f64\n" \
+  "Flight.density_kgm3: f64\n" \
+  "Flight.temperature_k: f64\n" \
+  "Flight.pressure_pa: f64\n" \
+  "Flight.altitude_m: f64\n" \
+  "Flight.height_m: f64\n" \
+  "Flight.on_ground: f64\n" \
+  "Flight.health: f64\n" \
+  "Flight.fuel_kg: f64\n" \
+  "Flight.carried_kg: f64\n" \
+  "Flight.controls: Controls\n" \
   "GpuService.size: u32\n" \
   "GpuService.create_buffer: fn() -> u64\n" \
   "GpuService.write_buffer: fn(u64, Bytes) -> u32\n" \
@@ -1132,6 +1177,10 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "LandService.size: u32\n" \
   "LandService.terrain: fn(f64, f64) -> Terrain\n" \
   "LandService.runways: fn(f64, f64, *Runway, usize) -> usize\n" \
+  "Line.from_m: [f32; 3]\n" \
+  "Line.to_m: [f32; 3]\n" \
+  "Line.width_px: f32\n" \
+  "Line.colour: [u8; 4]\n" \
   "Loads.force_body_n: [f64; 3]\n" \
   "Loads.moment_body_nm: [f64; 3]\n" \
   "Loads.mass: Mass\n" \
@@ -1191,6 +1240,12 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Placement.rows: [[f32; 4]; 3]\n" \
   "Placement.ground: [f32; 4]\n" \
   "Placement.tint: [u8; 4]\n" \
+  "Placing.position_ecef_m: [f64; 3]\n" \
+  "Placing.velocity_ecef_mps: [f64; 3]\n" \
+  "Placing.body_to_ecef: [f64; 4]\n" \
+  "Placing.owner: u64\n" \
+  "Placing.team: u32\n" \
+  "Placing.flags: u32\n" \
   "Plugin.size: u32\n" \
   "Plugin.abi_version: u32\n" \
   "Plugin.layout: *u8\n" \
@@ -1220,6 +1275,13 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Scene.fill_count: usize\n" \
   "Scene.strokes: *Stroke\n" \
   "Scene.stroke_count: usize\n" \
+  "Signal.kind: u32\n" \
+  "Signal.cause: u32\n" \
+  "Signal.from: u64\n" \
+  "Signal.amount: f64\n" \
+  "Signal.at_ecef_m: [f64; 3]\n" \
+  "Sink.context: *c_void\n" \
+  "Sink.write: fn(*c_void, Bytes) -> ()\n" \
   "Site.north_ecef: [f64; 3]\n" \
   "Site.down_ecef: [f64; 3]\n" \
   "Site.latitude_deg: f64\n" \
@@ -1232,6 +1294,27 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "SoundService.size: u32\n" \
   "SoundService.play_notes: fn(*c_void, *Note, usize, u32) -> u32\n" \
   "SoundService.play_samples: fn(*c_void, *f32, usize, f32, u32) -> u32\n" \
+  "Source.size: u32\n" \
+  "Source.id: Bytes\n" \
+  "Source.folder: Bytes\n" \
+  "Source.files: *File\n" \
+  "Source.file_count: usize\n" \
+  "Sprite.at_m: [f32; 3]\n" \
+  "Sprite.radius_m: f32\n" \
+  "Sprite.colour: [u8; 4]\n" \
+  "Stroke.from_px: [f32; 2]\n" \
+  "Stroke.to_px: [f32; 2]\n" \
+  "Stroke.width_px: f32\n" \
+  "Stroke.colour: [u8; 4]\n" \
+  "Subject.thing: Thing\n" \
+  "Subject.burden: Burden\n" \
+  "Subject.step_s: f64\n" \
+  "Subject.wait_s: f64\n" \
+  "Subject.random: u64\n" \
+  "Subject.private: *c_void\n" \
+  "Subject.values: *f64\n" \
+  "Subject.value_count: usize\n" \
+  "Subject.flight: *Flight\n" \
   "Terrain.elevation_m: f64\n" \
   "Terrain.water: f64\n" \
   "TerrainVertex.at_m: [f32; 3]\n" \
@@ -1239,6 +1322,22 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "TerrainVertex.cover: [u8; 4]\n" \
   "TerrainVertex.shore_m: f32\n" \
   "TerrainVertex.cell: [f32; 2]\n" \
+  "Thing.handle: u64\n" \
+  "Thing.owner: u64\n" \
+  "Thing.position_ecef_m: [f64; 3]\n" \
+  "Thing.velocity_ecef_mps: [f64; 3]\n" \
+  "Thing.acceleration_ecef_mps2: [f64; 3]\n" \
+  "Thing.body_to_ecef: [f64; 4]\n" \
+  "Thing.rates_body_radps: [f64; 3]\n" \
+  "Thing.radius_m: f64\n" \
+  "Thing.mass_kg: f64\n" \
+  "Thing.hit_points: f64\n" \
+  "Thing.health: f64\n" \
+  "Thing.age_s: f64\n" \
+  "Thing.kind: u32\n" \
+  "Thing.group: u32\n" \
+  "Thing.team: u32\n" \
+  "Thing.flags: u32\n" \
   "Vertex.at_m: [f32; 3]\n" \
   "Vertex.normal: [u8; 4]\n" \
   "Vertex.colour: [u8; 4]\n" \

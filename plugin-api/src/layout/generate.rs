@@ -39,7 +39,8 @@ fn name(layout: &'static TypeLayout, structs: &mut Structs) -> String {
             format!("[{}; {}]", item(), layout.size() / item_size)
         }
         TLData::Struct { fields } if layout.mod_path().to_string().starts_with("hardpoint") => {
-            if structs.insert(layout.name(), String::new()).is_none() {
+            if !structs.contains_key(layout.name()) {
+                structs.insert(layout.name(), String::new());
                 let mut lines = String::new();
                 for field in fields.iter() {
                     let kind = match field.function_range().iter().next() {
