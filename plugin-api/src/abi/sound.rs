@@ -2,6 +2,8 @@
 
 use std::ffi::c_void;
 
+use serde::{Deserialize, Serialize};
+
 use super::Status;
 
 /// The interface name of [`SoundService`].
@@ -14,7 +16,8 @@ pub const SOUND_AT_AIRCRAFT: u32 = 1;
 
 /// One step of a synthesised sound.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[cfg_attr(test, derive(abi_stable::StableAbi))]
 pub struct Note {
     /// The pitch at its start.

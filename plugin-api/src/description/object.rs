@@ -6,6 +6,7 @@ use super::{Command, Input, Shape};
 use crate::abi::object::{
     GROUP_AIRCRAFT, GROUP_EFFECTS, GROUP_SCENERY, GROUP_TARGETS, GROUP_WEAPONS,
 };
+use crate::abi::sound::Note;
 
 /// What moves an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +65,17 @@ pub struct Streak {
     pub colour: [u8; 3],
 }
 
+/// What is heard when an object appears. The host plays it from where the object is, late and faint
+/// by its distance, so a flight that is flown again or recovered makes no sound twice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sound {
+    /// One after another.
+    pub notes: Vec<Note>,
+    /// It is at full loudness within this distance, and is not heard beyond fifty times as far.
+    pub near_m: f64,
+}
+
 /// A type of object, or a pilot, of which only the title, values, commands and period count.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -102,6 +114,8 @@ pub struct ObjectDescription {
     pub haze: Option<Haze>,
     /// Drawn as well as its shape.
     pub streak: Option<Streak>,
+    /// Heard when it appears.
+    pub sound: Option<Sound>,
 }
 
 /// One of an object's numbers. It is named as an aircraft's are: a control is `controls/NAME`, and
