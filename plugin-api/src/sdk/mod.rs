@@ -1,6 +1,7 @@
 //! The safe side of the ABI: one trait for each kind of plugin, and the host's services.
 
 pub mod aircraft;
+pub mod ballistics;
 pub mod display;
 mod export;
 pub mod ffi;
