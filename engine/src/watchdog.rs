@@ -38,9 +38,8 @@ pub fn watch(child: &mut Child, panel: &Panel) -> io::Result<Ending> {
     let mut vigils = panel.threads.each_ref().map(|_| Vigil::default());
     let mut progress = Progress::of(child.id());
     let mut stopping = Duration::ZERO;
-    let waiter = platform::Waiter::new(child);
     loop {
-        if let Some(status) = waiter.wait(child, POLL)? {
+        if let Some(status) = platform::wait(child, POLL)? {
             let culprit = match panel.verdict.load(Relaxed) {
                 // `_exit` runs no handler; a signal that ran none came from outside.
                 0 if status.code().is_some() => {

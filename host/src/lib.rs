@@ -7,6 +7,7 @@ pub mod cli;
 pub mod flight_test;
 pub mod input;
 pub mod places;
+mod platform;
 pub mod render;
 pub mod session;
 pub mod settings;

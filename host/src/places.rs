@@ -1,7 +1,7 @@
 //! Where hardpoint keeps its files, and the stock plugins that it carries inside itself.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -76,8 +76,9 @@ impl Places {
         make_private_folder(&runs)?;
         sweep(&runs);
         let run = TempDir::with_prefix_in(format!("{}-", std::process::id()), &runs)?;
-        let mut lock = hold(run.path())?;
-        lock.write_all(b"held while this run lives\n")?;
+        let lock = hold(run.path())?;
+        // Not in the lock itself: on Windows a shared lock forbids its own holder to write.
+        fs::write(run.path().join("held"), "")?;
         let places = Places::of_run(run.path())?;
         places.unpack_stock()?;
         Ok((places, Lease { _lock: lock, _run: run, _stand_in_cache: None }))
@@ -149,10 +150,7 @@ fn make_private_folder(path: &Path) -> io::Result<()> {
     for part in path.ancestors().take(2).filter(|part| part.is_file()) {
         fs::remove_file(part)?;
     }
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+    hardpoint_engine::platform::make_private_folder(path)
 }
 
 fn is_older(path: &Path, age: Duration) -> bool {
@@ -170,14 +168,8 @@ pub fn hold(run: &Path) -> io::Result<File> {
 /// Removes the folders of runs that were killed.
 fn sweep(runs: &Path) {
     for run in fs::read_dir(runs).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let dead = match File::open(run.join("lock")) {
-            // A run writes to its lock only once it holds it.
-            Ok(lock) if lock.metadata().is_ok_and(|about| about.len() > 0) => {
-                lock.try_lock().is_ok()
-            }
-            _ => is_older(&run, Duration::from_secs(60)),
-        };
-        if dead {
+        let has_begun = run.join("held").exists() || is_older(&run, Duration::from_secs(60));
+        if has_begun && !File::open(run.join("lock")).is_ok_and(|lock| lock.try_lock().is_err()) {
             _ = fs::remove_dir_all(run);
         }
     }

@@ -154,7 +154,7 @@ pub fn as_path(name: &str) -> Option<PathBuf> {
     // The last part may be a link that is replaced later, so it is not followed.
     is_path.then(|| match (path.file_name(), std::path::absolute(path)) {
         (Some(_), Ok(whole)) => whole.components().collect(),
-        _ => path.canonicalize().unwrap_or(path.into()),
+        _ => crate::platform::real_path(path).unwrap_or(path.into()),
     })
 }
 

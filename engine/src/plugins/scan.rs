@@ -224,15 +224,7 @@ fn entry(path: &Path, place: Place, extensions: &[String]) -> Option<Entry> {
 }
 
 fn stamp_of(about: &Metadata) -> impl Hash {
-    // A copy that keeps its source's time still has a new change time, or is a new file.
-    #[cfg(unix)]
-    let identity = {
-        use std::os::unix::fs::MetadataExt;
-        (about.ino(), about.ctime(), about.ctime_nsec())
-    };
-    #[cfg(not(unix))]
-    let identity = about.created().ok();
-    (about.len(), about.modified().ok(), identity)
+    (about.len(), about.modified().ok(), crate::platform::identity(about))
 }
 
 fn examine(found: &Entry, store: &Store) -> Result<Found, Problem> {

@@ -2,11 +2,12 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use clap::error::ErrorKind;
+use hardpoint_engine::platform;
 use serde_json::json;
 
 /// Under `templates/`, `sdk/src/` and `sdk/include/`.
@@ -47,7 +48,7 @@ pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8>
     ensure!(!dir.exists() || dir.is_dir(), "{shown} is a file; name a new or empty folder");
     let is_empty = fs::read_dir(dir).map_or(true, |mut entries| entries.next().is_none());
     ensure!(is_empty, "{shown} is not empty, so it is left as it is; name a new or empty folder");
-    let whole = dir.canonicalize().or_else(|_| std::path::absolute(dir))?;
+    let whole = platform::real_path(dir).or_else(|_| std::path::absolute(dir))?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
     let id = plain(&name, |c| c.is_alphanumeric() || "-_.".contains(c));
     ensure!(!id.is_empty(), "{shown} gives no id; put a letter or a digit in the folder's name");
@@ -79,8 +80,9 @@ fn plain(name: &str, kept: fn(char) -> bool) -> String {
 /// A path as it must be typed.
 pub(super) fn for_a_shell(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/.-_".contains(c));
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    let is_plain =
+        text.chars().all(|c| c.is_alphanumeric() || ".-_".contains(c) || is_separator(c));
+    if is_plain { text.into() } else { platform::quote(&text) }
 }
 
 fn carried(name: &str) -> &'static str {

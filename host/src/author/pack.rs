@@ -59,9 +59,6 @@ pub fn run(Options { dir, out }: &Options, json: bool) -> Result<u8> {
     let whole = std::path::absolute(&path)?;
     Store::write_whole(&whole, &zip.finish()?.into_inner())
         .with_context(|| format!("cannot write {}", path.display()))?;
-    // It began as a private temporary file, and is for sharing.
-    #[cfg(unix)]
-    std::fs::set_permissions(&whole, std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
 
     let libraries = contents.files.keys().filter(|name| is_library(name.as_ref()));
     let platforms: BTreeSet<_> = libraries.filter_map(|name| name.split('/').nth(1)).collect();

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::{fmt, fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
+use hardpoint_engine::platform::real_path;
 use hardpoint_engine::plugins::{MAIN_FILE, is_library};
 use serde::Deserialize;
 
@@ -73,7 +74,7 @@ impl Project {
         ];
         let tool =
             signs.iter().find(|(file, _)| folder.join(file).is_file()).and_then(|sign| sign.1);
-        Ok(Project { folder: folder.canonicalize()?, tool })
+        Ok(Project { folder: real_path(folder)?, tool })
     }
 
     /// Builds it. Set `raced` if a source was saved during the last build: by the files' times, make

@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use hardpoint_engine::platform::peak_memory_kb;
 use hardpoint_engine::{Engine, Start, TICKS_PER_S};
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
 use hardpoint_scenery::Scenario;
 
-use super::{Sheet, peak_memory_kb};
+use super::Sheet;
 use crate::cli::Setup;
 use crate::render::{Renderer, Views};
 use crate::session::USUAL_SIZE;

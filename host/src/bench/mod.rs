@@ -68,27 +68,6 @@ fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// The game process under a supervisor, where the system tells.
-fn game_process(supervisor: u32) -> Option<u32> {
-    std::fs::read_to_string(format!("/proc/{supervisor}/task/{supervisor}/children"))
-        .ok()?
-        .trim()
-        .parse()
-        .ok()
-}
-
-/// The most memory that a process has held, where the system tells.
-fn peak_memory_kb(process: u32) -> Option<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
-}
-
 pub fn run(options: &Options, game: &Game) -> Result<u8> {
     if cfg!(debug_assertions) {
         output::tell("warning: this is no release build, so it is slower than the docs say");

@@ -3,13 +3,14 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Lines};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, ensure};
+use hardpoint_engine::platform;
 use hardpoint_engine::{Engine, Event};
 
-use super::{Sheet, game_process, median};
+use super::{Sheet, median};
 
 /// A flight in progress, which ends when this is dropped.
 pub(super) struct Flight {
@@ -103,14 +104,14 @@ pub(super) fn measure(sheet: &mut Sheet) -> Result<()> {
         flight.answers_ms(21, "plugin-loaded", |_| renew(&file, &bytes))?,
     )?;
 
-    if game_process(flight.supervisor.id()).is_some() {
+    if platform::child_of(flight.supervisor.id()).is_some() {
         let kill = |flight: &Flight| {
-            let (game, start) =
-                (game_process(flight.supervisor.id()).context("no game process")?, Instant::now());
-            Ok(Command::new("sh")
-                .args(["-c", &format!("kill -KILL {game}")])
-                .status()
-                .map(|_| start)?)
+            let (game, start) = (
+                platform::child_of(flight.supervisor.id()).context("no game process")?,
+                Instant::now(),
+            );
+            platform::kill(game);
+            Ok(start)
         };
         sheet.add("recovery-ms", flight.answers_ms(11, "recovered", kill)?)?;
     }

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use hardpoint_engine::platform::{child_of, peak_memory_kb};
 use serde_json::Value;
 
 use super::reloads::Flight;
-use super::{Sheet, game_process, median, peak_memory_kb};
+use super::{Sheet, median};
 
 fn label(aircraft: &str) -> String {
     Path::new(aircraft).file_name().unwrap_or_default().to_string_lossy().into_owned()
@@ -48,7 +49,7 @@ pub(super) fn ticks(sheet: &mut Sheet, aircraft: &str) -> Result<()> {
             &["--aircraft", aircraft, "--count", count, "--at", "10 rewind 0"],
         )?;
         flight.wait_for("rewound")?;
-        Ok(game_process(flight.supervisor.id()).and_then(peak_memory_kb))
+        Ok(child_of(flight.supervisor.id()).and_then(peak_memory_kb))
     };
     match memory_kb("10000")? {
         Some(memory_kb) => sheet.add(&format!("{name}/10000/each-kb"), memory_kb / 10_000.0),

@@ -126,7 +126,7 @@ impl Setup {
                 "--plugins {}: there is no such folder",
                 folder.display()
             );
-            added.push(folder.canonicalize().unwrap_or(folder.clone()));
+            added.push(hardpoint_engine::platform::real_path(folder).unwrap_or(folder.clone()));
         }
         let named: Vec<_> = [self.aircraft()]
             .into_iter()

@@ -46,7 +46,7 @@ fn print(bytes: &[u8]) -> Result<()> {
 
 /// Whether a path that the user gave for an output means standard output.
 pub fn is_stdout(path: &Path) -> bool {
-    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+    path == "-" || platform::STDOUT_PATHS.iter().any(|name| path == *name)
 }
 
 /// An output that the user has named: a file, a pipe, or standard output.
@@ -57,11 +57,10 @@ impl Destination {
     pub fn open(path: &Path, kept_bytes: Option<u64>) -> Result<Self> {
         let open = || {
             let file = File::options().append(true).create(true).open(path)?;
-            // What lies behind `/dev/stderr` is the shell's to cut.
-            if let (Some(bytes), true) = (
-                kept_bytes,
-                file.metadata()?.is_file() && !path.starts_with("/dev/fd") && path != "/dev/stderr",
-            ) {
+            // What the shell has opened is the shell's to cut.
+            if let (Some(bytes), true) =
+                (kept_bytes, file.metadata()?.is_file() && !platform::is_shells(path))
+            {
                 File::options().write(true).open(path)?.set_len(bytes)?;
             }
             io::Result::Ok((path.into(), file))

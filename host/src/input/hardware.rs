@@ -7,32 +7,29 @@ use std::time::Instant;
 use gilrs::{Axis, Button, EventType, Gamepad, GilrsBuilder, ev::Code};
 
 use super::{Change, DeviceEvent};
-
-#[cfg(target_os = "linux")]
-mod pedals;
+use crate::platform;
 
 /// Starts listening. With no devices, or no way to reach them, nothing ever arrives.
 pub fn listen() -> Receiver<DeviceEvent> {
     let (sender, events) = mpsc::channel();
     let reporter = Reporter { sender, start: Instant::now() };
-    #[cfg(target_os = "linux")]
     std::thread::spawn({
         let reporter = reporter.clone();
-        move || pedals::watch(&reporter)
+        move || platform::watch_pedals(&reporter)
     });
     std::thread::spawn(move || read_gilrs(&reporter));
     events
 }
 
 #[derive(Clone)]
-struct Reporter {
+pub(crate) struct Reporter {
     sender: Sender<DeviceEvent>,
     start: Instant,
 }
 
 impl Reporter {
     /// `None` once nobody listens.
-    fn report(&self, device: usize, change: Change) -> Option<()> {
+    pub fn report(&self, device: usize, change: Change) -> Option<()> {
         let time_s = self.start.elapsed().as_secs_f64();
         self.sender.send(DeviceEvent { time_s, device, change }).ok()
     }
@@ -75,9 +72,8 @@ fn connected(pad: &Gamepad) -> Change {
     let axes = axes.map(|(role, axis)| Some((role.into(), part("axis", pad.axis_code(axis)?))));
     let buttons =
         buttons.map(|(role, it)| Some((role.into(), part("button", pad.button_code(it)?))));
-    let roles: BTreeMap<_, _> = axes.into_iter().chain(buttons).flatten().collect();
-    #[cfg(target_os = "linux")]
-    let roles = pedals::with_throttle(roles, pad);
+    let mut roles: BTreeMap<_, _> = axes.into_iter().chain(buttons).flatten().collect();
+    platform::name_throttle(&mut roles, pad);
     Change::Connected(pad.os_name().into(), roles)
 }
 

@@ -56,9 +56,7 @@ impl Speaker {
         let (speaker, source) = Speaker::unplugged();
         let (keep_open, closed) = mpsc::channel();
         let thread = std::thread::spawn(move || {
-            // With no device ALSA would fill the terminal with complaints.
-            #[cfg(target_os = "linux")]
-            let _quiet = alsa::Output::local_error_handler();
+            let _quiet = crate::platform::quiet_sound();
             let manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default());
             if let Ok(mut manager) = manager
                 && manager.play(source).is_ok()

@@ -23,6 +23,7 @@ pub struct BuilderOptions {
 }
 
 pub fn serve(BuilderOptions { dir, scratch, plugins }: &BuilderOptions) -> Result<u8> {
+    platform::lead_group();
     thread::spawn(|| {
         _ = io::copy(&mut io::stdin(), &mut io::sink());
         platform::end_group()

@@ -170,8 +170,6 @@ impl Builder {
         let mut command = Command::new(&game.places.program);
         command.arg("dev-builder").args([&std::path::absolute(dir)?, &game.places.run]);
         command.arg("--").args(&flight.setup.plugins).stdin(Stdio::piped()).stdout(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().context("cannot start the builder")?;
         let (lines, (sender, news)) =
             (BufReader::new(child.stdout.take().expect("piped")), channel());

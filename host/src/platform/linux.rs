@@ -1,4 +1,4 @@
-//! What gilrs leaves out on Linux: devices with no buttons, or with a single axis.
+//! Linux, where gilrs leaves out devices with no buttons or a single axis, and ALSA is talkative.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::{DirEntryExt, MetadataExt};
@@ -7,11 +7,16 @@ use std::time::Duration;
 use evdev::{AbsoluteAxisCode, Device, EventSummary, KeyCode, PropType};
 use gilrs::LinuxGamepadExt;
 
-use super::Reporter;
 use crate::input::Change;
+use crate::input::hardware::Reporter;
 
 /// Above any id that gilrs gives.
 const FIRST_ID: usize = 1 << 16;
+
+/// Until the result is dropped, ALSA does not fill the terminal with complaints that it has no device.
+pub fn quiet_sound() -> impl Sized {
+    alsa::Output::local_error_handler()
+}
 
 fn axis_name(axis: AbsoluteAxisCode) -> String {
     format!("axis-{}", axis.0)
@@ -22,15 +27,11 @@ fn has(device: &Device, axis: AbsoluteAxisCode) -> bool {
 }
 
 /// gilrs has no name for a stick's throttle slider.
-pub fn with_throttle(
-    mut roles: BTreeMap<String, String>,
-    pad: &gilrs::Gamepad,
-) -> BTreeMap<String, String> {
+pub fn name_throttle(roles: &mut BTreeMap<String, String>, pad: &gilrs::Gamepad) {
     let slider = AbsoluteAxisCode::ABS_THROTTLE;
     if Device::open(pad.devpath()).is_ok_and(|device| has(&device, slider)) {
         roles.insert("throttle".into(), axis_name(slider));
     }
-    roles
 }
 
 fn is_skipped_by_gilrs(device: &Device) -> bool {
@@ -47,7 +48,7 @@ fn is_skipped_by_gilrs(device: &Device) -> bool {
 }
 
 /// Looks for new devices every second, and reads each on its own thread.
-pub fn watch(reporter: &Reporter) {
+pub fn watch_pedals(reporter: &Reporter) {
     let mut seen = BTreeSet::new();
     let mut id = FIRST_ID;
     loop {
