@@ -1,5 +1,6 @@
 //! The command line. Each command that loads plugins runs in a game process, under the supervisor.
 
+mod examples;
 mod flight_test;
 mod listing;
 mod options;
@@ -12,12 +13,14 @@ mod trim;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use hardpoint_engine::Interruption;
 use hardpoint_engine::plugins::trial;
+use hardpoint_plugin_api::abi::ABI_VERSION;
 use hardpoint_scenery::Scenario;
 pub use options::{FlightOptions, Setup, size};
 pub(crate) use run::run as run_headless;
@@ -25,17 +28,13 @@ pub(crate) use run::run as run_headless;
 use crate::places::Places;
 use crate::{author, supervisor};
 
-const EXAMPLES: &str = "\
-Examples:
-  hardpoint                                  Fly
-  hardpoint runway --aircraft f16            Start on the runway in the F-16
-  hardpoint run --seconds 60 --json          Fly for a minute with no window
-  hardpoint new my-plane                     Start an aircraft of your own
-  hardpoint trim --aircraft navion --modes   Steady flight and its modes";
+/// Plugins that were built for another ABI are refused, so the version names it.
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} (plugin ABI {ABI_VERSION})", env!("CARGO_PKG_VERSION")));
 
 /// A flight simulator in which everything that flies, draws or talks is a plugin.
 #[derive(Parser)]
-#[command(name = "hardpoint", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "hardpoint", version = VERSION.as_str(), args_conflicts_with_subcommands = true)]
 struct Line {
     #[command(subcommand)]
     command: Option<Command>,
@@ -71,6 +70,8 @@ enum Command {
     Dev(author::dev::Options),
     #[command(flatten)]
     Author(author::Command),
+    /// Prints the script with which a shell completes commands and options
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What a command that loads plugins is given.
@@ -97,6 +98,7 @@ impl Command {
         Some(match self {
             Command::Scenery(command) => scenery::run(command, json),
             Command::Author(command) => command.run(json),
+            Command::Completions { shell } => completions(*shell, json),
             _ => return None,
         })
     }
@@ -127,7 +129,7 @@ pub fn main() -> ExitCode {
     let is_game = arguments.len() >= 2 && arguments[0] == supervisor::GAME_FLAG;
     let run: Option<PathBuf> =
         is_game.then(|| arguments.drain(..2).nth(1)).flatten().map(Into::into);
-    let (command, json) = parse(&arguments);
+    let (command, json) = parse(&arguments).unwrap_or_else(|error| error.exit());
     let Some(run) = run else {
         let result = command
             .run_alone(json)
@@ -142,14 +144,33 @@ pub fn main() -> ExitCode {
     supervisor::leave(output::conclude(play(), json))
 }
 
-fn parse(arguments: &[OsString]) -> (Command, bool) {
+fn completions(shell: clap_complete::Shell, json: bool) -> Result<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut grammar(), "hardpoint", &mut script);
+    let script = String::from_utf8(script)?;
+    if json { output::json(&serde_json::json!({"script": script})) } else { output::text(&script) }
+        .map(|()| 0)
+}
+
+/// Every command and option, with its help.
+pub fn grammar() -> clap::Command {
+    examples::add(Line::command())
+}
+
+/// Reads a command line, and does not carry it out.
+pub fn understand(arguments: &[OsString]) -> Result<(), clap::Error> {
+    parse(arguments).map(drop)
+}
+
+fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
     let mut arguments = arguments.to_vec();
     // `--json` may come before the command, where it would be taken for an option of `fly`.
     if arguments.len() > 1 && arguments[0] == "--json" {
         arguments.rotate_left(1);
     }
-    let line = Line::parse_from(["hardpoint".into()].into_iter().chain(arguments));
-    let refuse = |why: String| Line::command().error(ErrorKind::InvalidValue, why).exit();
+    let arguments = ["hardpoint".into()].into_iter().chain(arguments);
+    let line = Line::from_arg_matches(&grammar().try_get_matches_from(arguments)?)?;
+    let refuse = |why: String| Err(Line::command().error(ErrorKind::InvalidValue, why));
     if let Some(word) =
         line.fly.scenario.as_deref().filter(|word| word.parse::<Scenario>().is_err())
     {
@@ -158,20 +179,22 @@ fn parse(arguments: &[OsString]) -> (Command, bool) {
             .map(|command| command.get_name().to_owned())
             .collect();
         if commands.iter().any(|command| command == word) {
-            refuse(format!("options go after the command, as in `hardpoint {word} --help`"))
+            return refuse(format!("options go after the command, as in `hardpoint {word} --help`"));
         }
         let known = commands.iter().map(String::as_str).chain(Scenario::ALL.map(Scenario::name));
-        refuse(format!(
+        return refuse(format!(
             "there is no command or scenario `{word}`{}",
             hardpoint_files::did_you_mean(word, known)
-        ))
+        ));
     }
     let command = line.command.unwrap_or(Command::Fly(line.fly));
     if command
         .flight()
         .is_some_and(|options| options.streams_to_stdout() + usize::from(line.json) > 1)
     {
-        refuse("only one of --json, --events, --trace and --record can have standard output".into())
+        return refuse(
+            "only one of --json, --events, --trace and --record can have standard output".into(),
+        );
     }
-    (command, line.json)
+    Ok((command, line.json))
 }
