@@ -116,7 +116,7 @@ impl Scenery {
     fn building_met(&self, from_m: DVec3, to_m: DVec3, radius_m: f64) -> Option<&'static str> {
         let up_ecef = -Local::at(from_m.midpoint(to_m)).down_ecef;
         let met = |building: &Building| building.is_met(from_m, to_m, radius_m);
-        let near = self.airfields_near(surface_point_ecef_m(up_ecef, 0.0));
+        let near = self.directory.reaching(surface_point_ecef_m(up_ecef, 0.0));
         let close = |building: &&Building| {
             building.foot_ecef_m.distance_squared(from_m)
                 < (PIECE_M + 60.0 + 2.0 * radius_m).powi(2)

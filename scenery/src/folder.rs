@@ -64,7 +64,8 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 impl Index {
-    pub fn read(dir: &Path) -> Result<Self> {
+    /// With the hash of its text.
+    pub fn read(dir: &Path) -> Result<(Self, u64)> {
         #[derive(Deserialize)]
         struct Head {
             version: u64,
@@ -73,29 +74,30 @@ impl Index {
         let damaged = |cause: &dyn std::fmt::Display| {
             text.error(format!("it is damaged ({cause}); import into a new folder"))
         };
-        let Head { version } =
-            serde_json::from_str(text.as_str()).map_err(|error| damaged(&error))?;
+        let index = serde_json::from_str::<Index>(text.as_str());
+        let version = match &index {
+            Ok(index) => index.version,
+            Err(error) => {
+                serde_json::from_str::<Head>(text.as_str()).map_err(|_| damaged(error))?.version
+            }
+        };
         if version != VERSION {
             let cause =
                 format!("its format is version {version}, and this hardpoint reads {VERSION}");
             return Err(text.error(cause));
         }
-        let index: Index = serde_json::from_str(text.as_str()).map_err(|error| damaged(&error))?;
+        let index = index.map_err(|error| damaged(&error))?;
         let unsound = |plan: &&Plan| {
             plan.strips.is_empty() || !plan.strips.iter().all(|strip| plan.can_hold(strip))
         };
         match index.airfields.values().find(unsound) {
             Some(plan) => Err(damaged(&format!("the runways of {} make no sense", plan.ident))),
-            None => Ok(index),
+            None => Ok((index, xxh3_64(text.as_str().trim_end().as_bytes()))),
         }
     }
 
-    fn bytes(&self) -> Vec<u8> {
-        serde_json::to_vec(self).expect("an index is plain data")
-    }
-
     pub fn write(&self, dir: &Path) -> Result<()> {
-        replace(&dir.join(INDEX), &self.bytes())
+        replace(&dir.join(INDEX), &serde_json::to_vec(self).expect("an index is plain data"))
     }
 
     pub fn survey(&self, dir: &Path) -> Survey {
@@ -117,7 +119,7 @@ impl Scenery {
             );
             return Err(Error::new(dir, cause));
         }
-        let index = Index::read(dir)?;
+        let (index, identity) = Index::read(dir)?;
         for (name, entry) in &index.tiles {
             let fault = match fs::metadata(entry.path(dir)) {
                 Ok(file)
@@ -141,10 +143,6 @@ impl Scenery {
         plans.sort_by_cached_key(|plan| std::cmp::Reverse((surveyed(plan), plan.strips[0].rank())));
         let imported = plans.into_iter().map(|plan| Airfield::new(plan, !surveyed(plan)));
         let airfields = imported.chain(stock::airfields()).collect();
-        Ok(Scenery {
-            identity: xxh3_64(&index.bytes()),
-            survey,
-            ..Scenery::new(DEFAULT_SEED, airfields)
-        })
+        Ok(Scenery { identity, survey, ..Scenery::new(DEFAULT_SEED, airfields) })
     }
 }

@@ -46,7 +46,7 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
     // Two imports at once would each drop what the other added.
     let turn = fs::File::create(dir.join(TILES).join("lock")).map_err(unwritable)?;
     turn.lock().map_err(unwritable)?;
-    let mut index = if dir.join(INDEX).exists() { Index::read(dir)? } else { Index::default() };
+    let mut index = if dir.join(INDEX).exists() { Index::read(dir)?.0 } else { Index::default() };
     let before: Vec<_> = index.tiles.values().cloned().collect();
 
     let (mut report, mut tables) = (Report::default(), airports::Tables::default());

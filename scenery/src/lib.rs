@@ -5,6 +5,7 @@
 
 mod airfield;
 mod buildings;
+mod directory;
 mod folder;
 pub mod grid;
 pub mod import;
@@ -16,10 +17,9 @@ mod site;
 mod stock;
 mod survey;
 
-use std::collections::BTreeMap;
-
 pub use airfield::{Airfield, GLIDE_PATH_RAD, Patch, Runway};
 pub use buildings::{Building, BuildingKind, LOT_CELLS};
+use directory::Directory;
 use glam::DVec3;
 use grid::Spot;
 use hardpoint_flight::earth::surface_point_ecef_m;
@@ -33,9 +33,6 @@ pub const DEFAULT_SEED: u64 = 8;
 pub const STEEPEST_SLOPE: f64 = 6.0;
 /// Above the ground at its foot.
 pub const TALLEST_BUILDING_M: f64 = 70.0;
-
-/// The side of the boxes of space under which airfields are filed.
-const BOX_M: f64 = 32_000.0;
 
 /// What a wheel would roll on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +88,7 @@ pub struct Scenery {
     land: Land,
     survey: Survey,
     airfields: Vec<Airfield>,
-    airfields_by_box: BTreeMap<[i64; 3], Vec<usize>>,
+    directory: Directory,
 }
 
 impl Scenery {
@@ -101,24 +98,12 @@ impl Scenery {
     }
 
     fn new(seed: u64, airfields: Vec<Airfield>) -> Self {
-        let mut airfields_by_box = BTreeMap::<_, Vec<_>>::new();
-        for (index, airfield) in airfields.iter().enumerate() {
-            let (centre_m, reach_m) = (airfield.origin_ecef_m, airfield.reach_m() + 100.0);
-            let (low, high) = (box_of(centre_m - reach_m), box_of(centre_m + reach_m));
-            for x in low[0]..=high[0] {
-                for y in low[1]..=high[1] {
-                    for z in low[2]..=high[2] {
-                        airfields_by_box.entry([x, y, z]).or_default().push(index);
-                    }
-                }
-            }
-        }
         Scenery {
             identity: seed,
             land: Land::new(seed),
             survey: Survey::default(),
+            directory: Directory::of(&airfields),
             airfields,
-            airfields_by_box,
         }
     }
 
@@ -142,10 +127,16 @@ impl Scenery {
         &self.airfields
     }
 
+    /// All of them with their places in [`Scenery::airfields`], by how near a point is to where
+    /// their first runways' glide paths end. Taking the first few is quick.
+    pub fn nearest_airfields(&self, at_ecef_m: DVec3) -> impl Iterator<Item = (usize, &Airfield)> {
+        self.directory.nearest(at_ecef_m).map(|index| (index, &self.airfields[index]))
+    }
+
     /// The ground where the ellipsoid's outward unit normal is `up_ecef`.
     pub fn ground(&self, up_ecef: DVec3) -> Ground {
         let at_m = surface_point_ecef_m(up_ecef, 0.0);
-        let near = self.airfields_near(at_m);
+        let near = self.directory.reaching(at_m);
         if let Some(ground) = near.iter().find_map(|&i| self.airfields[i].ground(up_ecef, at_m)) {
             return ground;
         }
@@ -181,12 +172,8 @@ impl Scenery {
     /// The land at a corner of the grid, for drawing.
     pub fn sample(&self, up_ecef: DVec3) -> (Relief, Cover) {
         let at_m = surface_point_ecef_m(up_ecef, 0.0);
-        let relief = self.relief_near(up_ecef, at_m, self.airfields_near(at_m));
+        let relief = self.relief_near(up_ecef, at_m, self.directory.reaching(at_m));
         (relief, self.land.cover(at_m, &relief))
-    }
-
-    fn airfields_near(&self, at_m: DVec3) -> &[usize] {
-        self.airfields_by_box.get(&box_of(at_m)).map_or(&[], Vec::as_slice)
     }
 
     fn relief_near(&self, up_ecef: DVec3, at_m: DVec3, near: &[usize]) -> Relief {
@@ -202,11 +189,6 @@ impl Scenery {
         within.for_each(|airfield| airfield.level(at_m, &mut relief));
         relief
     }
-}
-
-fn box_of(at_m: DVec3) -> [i64; 3] {
-    // The offset makes truncation round down.
-    (at_m * (1.0 / BOX_M) + 1000.0).to_array().map(|place| place as i64)
 }
 
 /// From 0 at `from` to 1 at `to`, level at both.

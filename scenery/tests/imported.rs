@@ -229,3 +229,22 @@ fn terrain_with_no_airfield_on_it_has_a_strip_for_home_until_one_is_imported() {
     let scenery = Scenery::open(&out(&dir)).unwrap();
     assert!(scenery.home().ident == "SLOPE" && scenery.airfield("STRIP").is_none());
 }
+
+#[test]
+fn the_nearest_airfields_come_in_the_order_that_sorting_them_all_gives() {
+    let (dir, mut chance) = (TempDir::new().unwrap(), fastrand::Rng::with_seed(1));
+    let mut place = || (178.0 * chance.f64() - 89.0, 360.0 * chance.f64() - 180.0);
+    let mut table = String::from(RUNWAYS);
+    for number in 0..500 {
+        let (north, east) = place();
+        table += &format!("X{number},99,ASP,0,36,{north},{east},9,18,{},{east},9\n", north + 0.01);
+    }
+    add(&dir, &[("runways.csv", table.as_bytes())]);
+    let scenery = Scenery::open(&out(&dir)).unwrap();
+    for (north, east) in std::iter::repeat_with(place).take(20) {
+        let at_m = Geodetic::from_degrees(north, east, 3000.0).position_ecef_m();
+        let mut sorted = Vec::from_iter(scenery.airfields().iter().enumerate());
+        sorted.sort_by_key(|(_, it)| it.runways[0].glide_path_ecef_m.distance(at_m) as u64);
+        assert!(sorted.len() > 500 && scenery.nearest_airfields(at_m).eq(sorted));
+    }
+}

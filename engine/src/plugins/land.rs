@@ -62,12 +62,8 @@ unsafe extern "C" fn runways(
     // SAFETY: the caller lends room for `capacity`.
     let out = unsafe { slice_mut(out, capacity) };
     let list = |scenery: &Scenery, place: Geodetic| {
-        let here_m = place.position_ecef_m();
-        let mut airfields: Vec<_> = scenery.airfields().iter().collect();
-        airfields.sort_by_cached_key(|airfield| {
-            airfield.runways[0].glide_path_ecef_m.distance(here_m) as u64
-        });
-        let nearest = airfields.into_iter().flat_map(runways_of);
+        let airfields = scenery.nearest_airfields(place.position_ecef_m());
+        let nearest = airfields.flat_map(|(_, airfield)| runways_of(airfield));
         out.iter_mut().zip(nearest).map(|(place, runway)| *place = runway).count()
     };
     at(latitude_deg, longitude_deg, list).unwrap_or(0)

@@ -13,6 +13,8 @@ const CHASE_LAG_S: f64 = 0.3;
 const MAP_RANGE_M: f64 = 10_000.0;
 /// Beyond this the tower view stands on the ground nearby.
 const TOWER_RANGE_M: f64 = 15_000.0;
+/// The nearest tower is sought on this many of the nearest airfields.
+const TOWER_CHOICES: usize = 16;
 
 /// Its axes are x along the line of sight, y right and z down.
 #[derive(Clone, Copy, Debug)]
@@ -176,7 +178,8 @@ impl Rig {
 
 /// On the balcony of the nearest, on the aircraft's side.
 fn tower_near(scenery: &Scenery, aircraft_ecef_m: DVec3) -> Option<DVec3> {
-    let towers = scenery.airfields().iter().filter_map(|airfield| airfield.buildings.first());
+    let airfields = scenery.nearest_airfields(aircraft_ecef_m).take(TOWER_CHOICES);
+    let towers = airfields.filter_map(|(_, airfield)| airfield.buildings.first());
     let tops_m = towers.map(|tower| tower.foot_ecef_m + tower.up_ecef * (tower.size_m.z + 2.0));
     let nearest_m = tops_m.min_by_key(|top_m| top_m.distance_squared(aircraft_ecef_m) as u64)?;
     (nearest_m.distance(aircraft_ecef_m) < TOWER_RANGE_M)

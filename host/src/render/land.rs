@@ -269,13 +269,14 @@ impl Land {
             }
         }
         let scenery = self.scenery.clone();
-        for (index, airfield) in scenery.airfields().iter().enumerate() {
+        for (index, airfield) in scenery.nearest_airfields(scene.eye_ecef_m) {
             let at_m = airfield.runways[0].glide_path_ecef_m;
-            if at_m.distance_squared(scene.eye_ecef_m) < (AIRFIELD_RANGE_M + height_m).powi(2) {
-                self.add_group(scene, Key::Paint(index), LAYER_PAINT);
-                self.add_group(scene, Key::Terminal(index), LAYER_SCENERY);
-                lights::add_to(scene, airfield);
+            if at_m.distance(scene.eye_ecef_m) >= AIRFIELD_RANGE_M + height_m {
+                break;
             }
+            self.add_group(scene, Key::Paint(index), LAYER_PAINT);
+            self.add_group(scene, Key::Terminal(index), LAYER_SCENERY);
+            lights::add_to(scene, airfield);
         }
     }
 

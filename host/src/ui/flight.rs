@@ -1,8 +1,8 @@
 //! The page that sets up a flight: aircraft, place, time and weather.
 
-use egui::{ComboBox, Slider, Ui};
+use egui::{Slider, Ui};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
-use hardpoint_scenery::{Airfield, Scenario};
+use hardpoint_scenery::Scenario;
 
 use super::Desk;
 use super::theme::{self, chip, section};
@@ -20,15 +20,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     tiles(ui, scenarios.into(), &mut plan.scenario);
 
     section(ui, "Place");
-    let scenery = engine.world().scenery();
-    let label = |airfield: &Airfield| format!("{}  {}", airfield.ident, airfield.name);
-    let chosen = scenery.airfields().iter().find(|airfield| airfield.ident == plan.airport);
-    let list = ComboBox::from_id_salt("airport").width(ui.available_width() - 8.0);
-    list.selected_text(label(chosen.unwrap_or(scenery.home()))).show_ui(ui, |ui| {
-        for airfield in scenery.airfields() {
-            ui.selectable_value(&mut plan.airport, airfield.ident.clone(), label(airfield));
-        }
-    });
+    super::airfields::choose(ui, engine.world().scenery(), &mut plan.airport);
 
     section(ui, "Time");
     ui.horizontal(|ui| {

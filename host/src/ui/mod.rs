@@ -1,5 +1,6 @@
 //! Everything that egui draws: the menu, the inspector, and what floats over the flight.
 
+mod airfields;
 mod arrows;
 mod console;
 mod controls;
