@@ -17,6 +17,8 @@ use super::{Entry, Place, Problem};
 const FIRST_LOOK: Duration = Duration::from_millis(40);
 /// Finds what no watch reports: a folder that was not there yet, or a network drive.
 const LOOK_ANYWAY: Duration = Duration::from_millis(500);
+/// With very many plugins it looks less often, so that looking takes one part in this many.
+const IDLE_SHARE: u32 = 100;
 /// An incomplete file is mentioned only once it has stopped growing for this long.
 const STALLED: Duration = Duration::from_secs(1);
 
@@ -60,8 +62,11 @@ pub(super) fn spawn(scanner: Weak<Mutex<Scanner>>, news: Sender<News>) {
                     _ = watcher.watch(folder, mode);
                 }
             }
+            let (start, mut wait) = (Instant::now(), LOOK_ANYWAY);
             if locked.scan() {
                 _ = news.send(News::Entries(locked.entries.clone()));
+            } else if incomplete.values().all(Option::is_none) {
+                wait = (start.elapsed() * IDLE_SHARE).clamp(LOOK_ANYWAY, 10 * LOOK_ANYWAY);
             }
             let before = std::mem::take(&mut incomplete);
             for entry in
@@ -75,7 +80,7 @@ pub(super) fn spawn(scanner: Weak<Mutex<Scanner>>, news: Sender<News>) {
             }
             drop(locked);
             drop(scanner);
-            _ = woken.recv_timeout(LOOK_ANYWAY);
+            _ = woken.recv_timeout(wait);
             woken.try_iter().for_each(drop);
         }
     });
