@@ -76,6 +76,14 @@ impl Engine {
         Ok(())
     }
 
+    /// Makes a graphics driver the one to start with. It is no swap, since nothing has drawn yet.
+    pub fn prefer_graphics(&mut self, id: &str) -> Result<()> {
+        self.catalog.find(GRAPHICS, id)?;
+        self.plan.graphics.retain(|other| other != id);
+        self.plan.graphics.insert(0, id.into());
+        self.keep_plan()
+    }
+
     /// Stops the graphics driver, whose GPU has gone. The next update starts it again.
     pub fn stop_graphics(&mut self) {
         self.drivers.retain(|driver| driver.version().interface != GRAPHICS);

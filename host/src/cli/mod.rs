@@ -22,7 +22,7 @@ use hardpoint_engine::Interruption;
 use hardpoint_engine::plugins::trial;
 use hardpoint_plugin_api::abi::ABI_VERSION;
 use hardpoint_scenery::Scenario;
-pub use options::{FlightOptions, Setup, size};
+pub use options::{FlightOptions, Setup, seconds, size};
 pub(crate) use run::run as run_headless;
 
 use crate::places::Places;
@@ -84,13 +84,18 @@ pub struct Game {
 }
 
 impl Command {
-    /// Its flight, if it has one: what a new game process can take up after a crash.
+    /// Its flight, if it has one.
     fn flight(&self) -> Option<&FlightOptions> {
         match self {
             Command::Fly(options) | Command::Run(options) => Some(options),
             Command::Dev(options) => Some(&options.flight),
             _ => None,
         }
+    }
+
+    /// Whether a new game process can take it up after a crash.
+    fn is_resumable(&self) -> bool {
+        self.flight().is_some() || matches!(self, Command::Replay(options) if options.is_watched())
     }
 
     /// Carries out a command that loads no plugin, and so needs no supervisor.
@@ -133,11 +138,11 @@ pub fn main() -> ExitCode {
     let Some(run) = run else {
         let result = command
             .run_alone(json)
-            .unwrap_or_else(|| supervisor::supervise(&arguments, command.flight().is_some()));
+            .unwrap_or_else(|| supervisor::supervise(&arguments, command.is_resumable()));
         return output::conclude(result, json).into();
     };
     let play = || {
-        let interruption = supervisor::become_game(&run, command.flight().is_some())?;
+        let interruption = supervisor::become_game(&run, command.is_resumable())?;
         output::keep_from_plugins()?;
         command.run(&Game { places: Places::of_run(&run)?, interruption, json })
     };

@@ -97,7 +97,7 @@ fn setting(text: &str) -> Result<(String, f64), String> {
     Ok((name.trim().into(), number(value.trim()).unwrap_or(f64::NAN)))
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
     number(text)
         .filter(|seconds| (0.0..1e12).contains(seconds))
         .ok_or("give a number of seconds, 0 or more")

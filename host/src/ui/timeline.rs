@@ -7,6 +7,8 @@ use super::theme::{self, ACCENT, BAD, COOL, EDGE};
 use crate::input::title;
 use crate::window::Replay;
 
+const MARK_WIDTH: f32 = 2.0;
+
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let Some(replay) = &mut desk.game.replay else { return };
     let mut command = None;
@@ -53,13 +55,20 @@ fn scrubber(ui: &mut Ui, replay: &mut Replay) {
     let (painter, now) = (ui.painter(), place(replay.time_s));
     painter.line_segment([rect.left_center(), rect.right_center()], Stroke::new(4.0, EDGE));
     painter.line_segment([rect.left_center(), now], Stroke::new(4.0, ACCENT));
-    for mark in &replay.marks {
+    // A battle has more events than the bar has room for, so each few points show their first.
+    let marks = (0..(rect.width() / MARK_WIDTH).ceil() as u32 + 1).filter_map(|slot| {
+        let [from_s, to_s] = [slot, slot + 1]
+            .map(|edge| f64::from(edge as f32 * MARK_WIDTH / rect.width()) * span_s);
+        let first = replay.marks.partition_point(|mark| mark.t < from_s);
+        replay.marks.get(first).filter(|mark| mark.t < to_s)
+    });
+    for mark in marks.clone() {
         let colour = if mark.kind == "crashed" || mark.is_trouble() { BAD } else { COOL };
-        painter.vline(place(mark.t).x, rect.y_range().shrink(3.0), Stroke::new(2.0, colour));
+        painter.vline(place(mark.t).x, rect.y_range().shrink(3.0), Stroke::new(MARK_WIDTH, colour));
     }
     painter.circle_filled(now, 7.0, theme::TEXT);
     let pointer_x = response.hover_pos().map_or(f32::MAX, |pointer| pointer.x);
-    if let Some(mark) = replay.marks.iter().find(|mark| (place(mark.t).x - pointer_x).abs() < 5.0) {
+    if let Some(mark) = marks.into_iter().find(|mark| (place(mark.t).x - pointer_x).abs() < 5.0) {
         response.on_hover_text_at_pointer(format!("{} {}", title(&mark.kind), mark.detail));
     }
 }

@@ -24,6 +24,8 @@ pub struct Memo {
     pub crash: String,
     pub size: [u32; 2],
     pub position: Option<[i32; 2]>,
+    /// The time and the speed of a recording that was being watched.
+    pub watched: Option<[f64; 2]>,
 }
 
 impl Memo {
@@ -51,7 +53,10 @@ impl Keeper {
     pub fn keep(&mut self, desk: &mut Desk, position: Option<[i32; 2]>) {
         let game = &desk.game;
         let (views, crash) = (game.camera.views.clone(), game.crash.clone());
-        let memo = Memo { views, showing: desk.showing, crash, size: game.camera.size, position };
+        // In tenths of a second, so that the memo is not written at every frame.
+        let watched = game.replay.as_ref().map(|it| [(10.0 * it.time_s).floor() / 10.0, it.speed]);
+        let (showing, size) = (desk.showing, game.camera.size);
+        let memo = Memo { views, showing, crash, size, position, watched };
         let memo = serde_json::to_string(&memo).unwrap_or_default();
         if memo != self.memo {
             game.session.leave_memo(&memo);

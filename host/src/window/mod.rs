@@ -17,7 +17,6 @@ pub use desk::Desk;
 use game::Game;
 pub use game::commands;
 use hardpoint_engine::plugins::linker;
-use hardpoint_engine::recording::Playback;
 use hardpoint_plugin_api::abi::sound::SOUND;
 use installer::Installer;
 use keeper::{Keeper, Memo};
@@ -37,9 +36,9 @@ pub fn fly(options: &FlightOptions, game: &cli::Game) -> Result<u8> {
 }
 
 /// Shows a recording until the player quits, and gives the exit status.
-pub fn watch(playback: Playback, options: &FlightOptions, game: &cli::Game) -> Result<u8> {
+pub fn watch(replay: Replay, options: &FlightOptions, game: &cli::Game) -> Result<u8> {
     let instead = "--acmi exports the recording, and --verify flies it again";
-    show(connect(instead)?, options, game, Some(Replay::new(playback)))
+    show(connect(instead)?, options, game, Some(replay))
 }
 
 /// It comes before the session, so that with no display no output file is touched.
@@ -64,7 +63,12 @@ pub(crate) fn show(
     let (mut desk, mut keeper) = set_up(session, options, Installer::new(game.places.clone()));
     desk.game.replay = replay;
     let (size, position) = match memo {
-        Some(Memo { views, showing, crash, size, position }) => {
+        Some(Memo { views, showing, crash, size, position, watched }) => {
+            // With no place in the recording, the player had taken the controls.
+            desk.game.replay = (desk.game.replay.zip(watched)).map(|(mut replay, watched)| {
+                [replay.time_s, replay.speed] = watched;
+                replay
+            });
             (desk.game.camera.views, desk.showing, desk.game.crash) = (views, showing, crash);
             (Some(size), position)
         }
@@ -117,12 +121,11 @@ fn begin(desk: &mut Desk, options: &FlightOptions) {
         desk.game.run(&format!("layout {}", window.layout));
     }
     if options.graphics.is_none() && !window.graphics.is_empty() {
-        // Straight to the engine, since there is no device yet to try the driver on.
-        let chosen = desk.game.session.engine.command(&format!("graphics {}", window.graphics));
+        let chosen = desk.game.session.engine.prefer_graphics(&window.graphics);
         desk.game.report(chosen);
     }
-    if desk.game.replay.is_some() {
-        return desk.game.run("view chase");
+    if let Some(replay) = &desk.game.replay {
+        return desk.game.run(&format!("view {}", replay.first_view));
     }
     let FlightOptions { scenario, setup, inputs, at, seconds, .. } = options;
     let named = [scenario, &setup.aircraft, &setup.airport].iter().any(|name| name.is_some());

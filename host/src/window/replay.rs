@@ -39,17 +39,18 @@ pub struct Replay {
     pub speed: f64,
     /// The recording's events, each timed from its start.
     pub marks: Vec<Event>,
+    pub first_view: String,
 }
 
 impl Replay {
-    pub fn new(playback: Playback) -> Self {
+    pub fn new(playback: Playback, time_s: f64, first_view: String) -> Self {
         let recording = &playback.recording;
         let events = recording.chunks.iter().filter(|chunk| chunk.kind == kind::EVENT);
         let marks = events.filter_map(|chunk| {
             Some(Event { t: chunk.tick as f64 * TICK_S, ..recording.read(chunk).ok()? })
         });
         let (marks, duration_s) = (marks.collect(), recording.duration_s());
-        Replay { playback, time_s: 0.0, duration_s, speed: 1.0, marks }
+        Replay { playback, time_s, duration_s, speed: 1.0, marks, first_view }
     }
 
     /// Moves on by so much real time, and poses the engine's world as the recording then is.

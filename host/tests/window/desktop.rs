@@ -135,6 +135,17 @@ impl Flight<'_> {
         })
     }
 
+    /// Ends the game process as a crash would, and waits until the supervisor has started another.
+    pub fn kill_game_process(&self) {
+        let children = format!("/proc/{0}/task/{0}/children", self.process.0.id());
+        let game = fs::read_to_string(&children).unwrap();
+        let kill = format!("kill -KILL {}", game.trim());
+        assert!(self.desktop.command("sh").args(["-c", &kill]).status().unwrap().success());
+        until("another process", || {
+            fs::read_to_string(&children).ok().filter(|now| *now != game && !now.is_empty())
+        });
+    }
+
     /// Waits for the game to end, and gives its report.
     #[track_caller]
     pub fn report(mut self) -> Report {

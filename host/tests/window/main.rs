@@ -69,6 +69,15 @@ fn with_no_arguments_one_key_starts_the_flight_and_choices_are_remembered() {
 }
 
 #[test]
+fn a_driver_chosen_in_the_settings_draws_from_the_start_with_no_swap() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    desktop.home.write(SETTINGS, "[window]\ngraphics = \"wire\"\n");
+    let report = desktop.launch("--seconds 0.5 --at '0.4 graphics solid'").report();
+    let swaps = report.events("graphics-swapped");
+    assert_eq!(swaps, ["wire -> solid"]);
+}
+
+#[test]
 fn a_flight_is_the_same_at_10_and_200_frames_a_second_and_with_no_window() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     let flight = "--seconds 2 --set weather/turbulence=0.5 \
@@ -188,10 +197,7 @@ fn after_its_process_is_killed_the_game_comes_back_in_the_same_flight_and_view()
     flight.wait_for_title("trainer, cockpit");
     flight.keys("Tab F2");
     flight.wait_for_title("fighter, chase");
-    let supervisor = flight.process.0.id();
-    let game = std::fs::read_to_string(format!("/proc/{supervisor}/task/{supervisor}/children"));
-    let kill = format!("kill -KILL {}", game.unwrap().trim());
-    assert!(desktop.command("sh").args(["-c", &kill]).status().unwrap().success());
+    flight.kill_game_process();
     flight.wait_for_event("recovered");
     flight.wait_for_title("fighter, chase");
     flight.focus();
@@ -218,6 +224,10 @@ fn a_recording_is_watched_from_any_time_and_flown_on_from_there() {
     flight.wait_for_title("replay of trainer, cockpit, paused");
     flight.keys(&["Right"; 10].join(" "));
     flight.wait_for_title("replay of glider, cockpit, paused");
+    // The next process shows the same moment.
+    flight.kill_game_process();
+    flight.wait_for_title("replay of glider, cockpit, paused");
+    flight.focus();
     flight.keys("Tab t");
     flight.wait_for_title(": glider, cockpit");
     flight.keys("v");
