@@ -184,7 +184,9 @@ fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
             .map(|command| command.get_name().to_owned())
             .collect();
         if commands.iter().any(|command| command == word) {
-            return refuse(format!("options go after the command, as in `hardpoint {word} --help`"));
+            return refuse(format!(
+                "options go after the command, as in `hardpoint {word} --help`"
+            ));
         }
         let known = commands.iter().map(String::as_str).chain(Scenario::ALL.map(Scenario::name));
         return refuse(format!(
