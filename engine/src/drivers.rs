@@ -26,15 +26,28 @@ const GRAPHICS_PATIENCE_MS: u64 = 5_000;
 /// No plugin may ask for these: they read or write files, or load code from a path.
 const FORBIDDEN: [&str; 5] = ["save", "load", "screenshot", "snapshot", "install"];
 
-/// The drivers' settings, with their present values.
+/// The drivers' settings with their present values, and the values that a world lacks while it is
+/// asleep with their defaults.
 pub(crate) type Settings = BTreeMap<ValueId, (ValueInfo, f64)>;
 
-/// What a driver may see while it is being called.
+/// What a plugin may change while it is being called.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rights {
+    /// Nothing, but it may ask for commands.
+    Driver,
+    /// What a player could, of the aircraft that have pilots.
+    Pilot,
+    /// Any thing.
+    Object,
+}
+
+/// What a plugin may see while it is being called.
 pub struct Scene<'a> {
     /// The flight.
     pub world: &'a World,
     /// The [`Driver::serial`] of the one being called, which owns what it creates now.
     pub driver: u64,
+    pub(crate) rights: Rights,
     pub(crate) settings: &'a Settings,
     pub(crate) requests: &'a RefCell<Vec<String>>,
 }
@@ -50,7 +63,10 @@ impl Scene<'_> {
         let by_path =
             ["aircraft", "graphics"].contains(&name) && arguments.contains(['/', '\\', '.']);
         let mut requests = self.requests.borrow_mut();
-        let allowed = !FORBIDDEN.contains(&name) && !by_path && requests.len() < 1_000;
+        let allowed = self.rights == Rights::Driver
+            && !FORBIDDEN.contains(&name)
+            && !by_path
+            && requests.len() < 1_000;
         requests.extend(allowed.then_some(line));
         allowed
     }

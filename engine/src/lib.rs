@@ -1,6 +1,6 @@
 //! The deterministic world and the plugins that drive it. It has no window, GPU or sound.
 //!
-//! A [`World`] is aircraft, air and ground, and nothing else. An [`Engine`] runs one for a player:
+//! A [`World`] is aircraft, objects, air and ground. An [`Engine`] runs one for a player:
 //! it carries out commands, follows the plugin folders, keeps the journal and recovers from faults.
 
 #![warn(missing_docs)]
@@ -9,6 +9,7 @@ pub mod blackbox;
 pub mod drivers;
 mod engine;
 mod fault;
+pub mod objects;
 pub mod platform;
 pub mod plugins;
 pub mod recording;
@@ -21,6 +22,6 @@ pub use engine::{
     Action, Contained, Engine, Event, Ghost, Interruption, Launch, Message, Taped, as_path,
 };
 pub use fault::Fault;
-pub use plugins::{Catalog, Version};
+pub use plugins::{Catalog, Supply, Version};
 pub use values::{Role, ValueId, ValueInfo};
 pub use world::{Model, Start, TICK_S, TICKS_PER_S, World};

@@ -169,7 +169,7 @@ impl Checkpoints {
     }
 
     pub fn is_banned(&self, version: &Version) -> bool {
-        self.banned.contains(&version.key()) || self.banned.contains(&version.library)
+        version.is_among(&self.banned)
     }
 }
 

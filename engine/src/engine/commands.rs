@@ -7,12 +7,14 @@ use hardpoint_files::{did_you_mean, number};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
+use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 use hardpoint_plugin_api::description::Command;
 
+use super::objects::supply;
 use super::{Action, Engine, as_path};
-use crate::plugins::Offer;
+use crate::plugins::{Offer, Supply};
 use crate::world::Mode;
-use crate::{Start, TICKS_PER_S, ValueId, World};
+use crate::{Start, TICKS_PER_S, ValueId, Version, World};
 
 type Run = fn(&mut Engine, &str) -> Result<()>;
 
@@ -22,7 +24,10 @@ const COMMANDS: &[(&str, &str, &str, Run)] = &[
     ("release", "NAME", "Lets an overridden value follow from the others again", Engine::release),
     ("aircraft", "ID|PATH|next|previous", "Becomes another aircraft, with the same motion", Engine::swap_aircraft),
     ("graphics", "ID|next", "Draws with another driver", Engine::swap_graphics),
-    ("reload", "[ID]", "Loads a plugin's files again and keeps its state; by default the aircraft's", Engine::reload),
+    ("reload", "[ID|LIBRARY]", "Loads a plugin's files again and keeps its state; by default the aircraft's", Engine::reload),
+        ("create", "ID", "Makes an object of that type, or an aircraft, ahead of the player", |engine, id| engine.create_command(unquoted(id)?)),
+    ("clear", "[ID]", "Removes the objects or the other aircraft with that id; by default all", Engine::clear_command),
+    ("pilot", "ID|none", "Gives the aircraft that pilot", |engine, id| engine.pilot_command(unquoted(id)?)),
     ("restart", "", "Starts this flight again", |engine, _| engine.begin(None, engine.plan.start.clone())),
     ("scenario", "NAME", "Starts another flight in the same weather", Engine::scenario),
     ("slew", "[on|off]", "Moves the aircraft directly with the controls", Engine::slew),
@@ -58,6 +63,7 @@ impl Engine {
             .host_commands
             .iter()
             .chain(&self.world.model().description.commands)
+            .chain(self.catalog.aboard().flat_map(|(_, aboard)| &aboard.commands))
             .chain(drivers);
         own.chain(others.cloned()).collect()
     }
@@ -71,6 +77,9 @@ impl Engine {
         } else if self.world.model().description.commands.iter().any(|command| command.name == name)
         {
             self.act(Action::Command(line.into()))
+        } else if self.is_aboard_command(name) {
+            let line = format!("{name} {}", arguments.trim());
+            self.wake().and_then(|()| self.act(Action::Command(line.trim_end().into())))
         } else {
             self.driver_command(name, line).and_then(|known| {
                 let names = self
@@ -83,6 +92,17 @@ impl Engine {
             })
         };
         result.map_err(|error| self.contain(error))
+    }
+
+    fn is_aboard_command(&self, name: &str) -> bool {
+        let running = self
+            .world
+            .kinds()
+            .iter()
+            .filter(|kind| kind.is_aboard())
+            .map(|kind| &*kind.description);
+        let mut aboard = running.chain(self.catalog.aboard().map(|(_, description)| description));
+        aboard.any(|description| description.commands.iter().any(|command| command.name == name))
     }
 
     fn set_command(&mut self, arguments: &str) -> Result<()> {
@@ -188,7 +208,23 @@ impl Engine {
         let flying = self.world.model().version.clone();
         let events = self.events.len();
         self.look_again("")?;
-        if id.is_empty() || id == flying.id {
+        let is_meant = |version: &Version| version.id == id || version.library_name() == id;
+        let is_in_world = |it: &Version| {
+            it.interface != AIRCRAFT || self.world.versions().skip(1).any(|its| its == it)
+        };
+        let offered = self.catalog.offers().iter().filter_map(Offer::version);
+        let meant: Vec<_> =
+            offered.chain(self.world.versions().cloned()).filter(is_meant).collect();
+        if meant
+            .iter()
+            .any(|it| [AIRCRAFT, OBJECT, PILOT].contains(&&*it.interface) && is_in_world(it))
+        {
+            self.wake()?;
+            if !self.events[events..].iter().any(|event| event.kind == "plugin-loaded") {
+                self.follow_objects(is_meant)?;
+            }
+        }
+        if id.is_empty() || is_meant(&flying) {
             // If its file had changed, looking again has reloaded it.
             if self.events[events..]
                 .iter()
@@ -208,11 +244,13 @@ impl Engine {
         }
         let ids = || self.catalog.offers().iter().map(|offer| offer.listing.id.as_str());
         ensure!(
-            ids().any(|known| known == id),
+            !meant.is_empty() || ids().any(|known| known == id),
             "there is no plugin `{id}`{}",
             did_you_mean(id, ids())
         );
-        self.reloads.push(id.into());
+        let drivers =
+            meant.into_iter().filter(|it| ![AIRCRAFT, OBJECT, PILOT].contains(&&*it.interface));
+        self.reloads.extend(drivers.map(|version| version.id));
         self.drivers_stale = [true; 2];
         self.update_displays()
     }
@@ -260,7 +298,7 @@ impl Engine {
         self.plan.start = start;
         self.jump(world, false)?;
         self.event("started", format!("{id}, {}", self.plan.start.scenario));
-        Ok(())
+        self.set_fitted_start()
     }
 
     fn scenario(&mut self, name: &str) -> Result<()> {
@@ -299,8 +337,18 @@ impl Engine {
         Ok(())
     }
 
-    /// A world from the past, flown by the latest version of its aircraft that has been in use.
-    pub(super) fn with_present_code(&self, world: World) -> Result<World> {
+    /// A world from the past, run by the latest versions of its plugins that have been in use.
+    pub(super) fn with_present_code(&self, mut world: World) -> Result<World> {
+        let (supply, now): (Supply, Vec<_>) =
+            (supply!(self), self.world.versions().skip(1).collect());
+        let present = |then: &Version| {
+            now.iter()
+                .find(|now| now.id == then.id && now.interface == then.interface)
+                .map_or(then.clone(), |now| (*now).clone())
+        };
+        if world.versions().skip(1).any(|then| present(then) != *then) {
+            world.refit(&|then| supply.nearest(&present(then)))?;
+        }
         let then = &world.model().version;
         let mut versions =
             self.plan.lineage.iter().rev().filter(|version| !self.checkpoints.is_banned(version));

@@ -4,34 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::checkpoint::Checkpoints;
 use super::{Contained, Engine, Plan, painting};
-use crate::plugins::{Code, Entry, Offer, Problem, kind_of, linker};
+use crate::plugins::{Code, Entry, Offer, Problem, Supply, kind_of, linker};
 use crate::{Catalog, Model, Version};
-
-/// The versions of an id that are not banned, the one to prefer first: the best on offer, those
-/// that have been in use, then the hidden ones.
-pub(super) fn candidates(
-    catalog: &Catalog,
-    checkpoints: &Checkpoints,
-    plan: &Plan,
-    interface: &str,
-    id: &str,
-) -> Vec<Version> {
-    let mut offered = catalog
-        .offers()
-        .iter()
-        .filter(|o| o.is(interface) && o.listing.id == id)
-        .filter_map(Offer::version);
-    let earlier = plan
-        .lineage
-        .iter()
-        .rev()
-        .filter(|version| version.interface == interface && version.id == id);
-    let all = offered.next().into_iter().chain(earlier.cloned()).chain(offered);
-    all.filter(|version| !checkpoints.is_banned(version)).collect()
-}
 
 /// Points the importers of each interface that plugins export at its best exporter.
 pub(super) fn link(
@@ -45,7 +23,8 @@ pub(super) fn link(
         if kind_of(&interface) != "export" || exporters.contains_key(&interface) {
             continue;
         }
-        let versions = candidates(catalog, checkpoints, plan, &interface, &id);
+        let supply = Supply { catalog, banned: &checkpoints.banned, lineage: &plan.lineage };
+        let versions = supply.versions(&interface, &id);
         match versions.iter().find_map(|version| catalog.load_version(version).ok()) {
             Some(code) => {
                 code.library.patch_importers(&interface, &id);
@@ -61,7 +40,7 @@ impl Engine {
     #[cold]
     pub(super) fn follow(&mut self, changed: &[Entry]) -> Result<()> {
         let (mut aircraft_changed, mut exports_changed) = (false, false);
-        let reader = self.world.model().version.clone();
+        let (reader, mut touched) = (self.world.model().version.clone(), Vec::new());
         for entry in changed {
             if entry.problem.is_some() {
                 self.report_problem(entry, false);
@@ -73,6 +52,11 @@ impl Engine {
                 let named = format!("{} {id} ({})", kind_of(interface), entry.path.display());
                 let flown = offer.is(AIRCRAFT) && [&self.plan.aircraft, &reader.id].contains(&id)
                     || interface == AIRCRAFT && reader.files.is_some() && *id == reader.export;
+                let is_it =
+                    |it: &Version| it.interface == interface && (it.id == *id || it.export == *id);
+                let in_world = self.world.versions().skip(1).any(is_it)
+                    || self.world.is_awake() && [OBJECT, PILOT].contains(&interface);
+                touched.extend((in_world && offer.hidden_by.is_none()).then(|| id.clone()));
                 if let Some(better) = &offer.hidden_by {
                     self.event(
                         "plugin-hidden",
@@ -84,7 +68,7 @@ impl Engine {
                     self.reloads.push(id.clone());
                 } else if kind_of(interface) == "export" {
                     exports_changed = true;
-                } else if offer.listing.accepts.is_empty() {
+                } else if offer.listing.accepts.is_empty() && !in_world {
                     self.event("plugin-offered", named);
                 }
                 self.drivers_stale = [true; 2];
@@ -93,6 +77,9 @@ impl Engine {
         self.settings = painting::settings(&self.catalog, &self.drivers, &self.plan);
         if exports_changed {
             self.relink()?;
+        }
+        if !touched.is_empty() {
+            self.follow_objects(|version| touched.contains(&version.id))?;
         }
         if aircraft_changed { self.follow_aircraft(true) } else { Ok(()) }
     }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use crate::objects::Effect;
 use crate::world::Keyframe;
 use crate::{Fault, TICKS_PER_S, ValueId, World};
 
@@ -27,11 +28,19 @@ pub enum Action {
     Release(ValueId),
     /// Starts or ends slew.
     Slew(bool),
-    /// One of the aircraft's own commands.
+    /// A command of the aircraft's, its fittings' or its pilot's.
     Command(String),
+    /// A change to any thing.
+    Effect(Effect),
 }
 
 impl Action {
+    /// Makes a change from the journal. Only a fault is an error: a command may have been refused
+    /// the first time too, and another version may lack a value that this one had.
+    pub fn redo(&self, world: &mut World) -> Result<(), Fault> {
+        self.apply(world).err().and_then(|error| error.downcast().ok()).map_or(Ok(()), Err)
+    }
+
     /// Makes the change.
     pub fn apply(&self, world: &mut World) -> Result<()> {
         match self {
@@ -39,6 +48,7 @@ impl Action {
             Action::Release(id) => world.release(*id),
             Action::Slew(on) => world.set_slew(*on),
             Action::Command(line) => world.command(line),
+            Action::Effect(effect) => world.change(effect.clone()),
         }
     }
 }
@@ -52,7 +62,7 @@ pub enum Taped {
     Jump(Arc<Keyframe>),
 }
 
-/// A keyframe and the changes after it, by tick. One version of one aircraft flies all of it.
+/// A keyframe and the changes after it, by tick. One version of each plugin runs all of it.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Segment {
     pub keyframe: Arc<Keyframe>,
@@ -71,12 +81,7 @@ impl Segment {
             while world.day().tick < when {
                 world.tick()?;
             }
-            // Another version may lack a value that this one had.
-            if let Some(Err(Ok(fault))) =
-                action.map(|action| action.apply(world).map_err(|error| error.downcast::<Fault>()))
-            {
-                return Err(fault);
-            }
+            action.map_or(Ok(()), |action| action.redo(world))?;
         }
         world.take_happenings();
         Ok(())
@@ -148,9 +153,12 @@ impl History {
 impl Engine {
     /// Makes a change and journals it.
     pub fn act(&mut self, action: Action) -> Result<()> {
-        if let Err(error) = action.apply(&mut self.world) {
-            return Err(self.contain(error));
-        }
+        let is_order = matches!(action, Action::Command(_) | Action::Effect(_));
+        let result = match action.apply(&mut self.world) {
+            // Even in refusing a command, a plugin may have changed something.
+            Err(error) if !is_order || error.is::<Fault>() => return Err(self.contain(error)),
+            result => result,
+        };
         let entry = (self.world.day().tick, action);
         self.tape(|| Taped::Action(entry.1.clone()));
         let journalled = self.checkpoints.journal(&entry)?;
@@ -160,7 +168,14 @@ impl Engine {
             .expect("a flight begins with a keyframe")
             .actions
             .push(entry);
-        if journalled { Ok(()) } else { self.keep_plan() }
+        if !journalled {
+            self.keep_plan()?;
+        }
+        if self.world.is_wanting() {
+            self.provide()?;
+        }
+        self.report_happenings();
+        result
     }
 
     /// Starts a new segment with the world as it is.
@@ -185,7 +200,7 @@ impl Engine {
     ) -> Result<()> {
         self.history.segments = earlier.into();
         self.history.cut(keyframe.day.tick);
-        self.note_version(&keyframe.version);
+        keyframe.versions().for_each(|version| self.note_version(version));
         self.history.begin(Arc::new(keyframe));
         self.keep_plan()
     }
@@ -198,10 +213,19 @@ impl Engine {
         } else if keyframe.day.tick < self.world.day().tick {
             self.history.cut(keyframe.day.tick);
         }
-        self.note_version(&keyframe.version);
+        (self.world, self.ghost) = (world, None);
+        self.begin_segment(keyframe)
+    }
+
+    /// Takes the world as one that has just been put in place, after a change that is no action.
+    pub(super) fn mark_jump(&mut self) -> Result<()> {
+        self.begin_segment(Arc::new(self.world.keyframe()?))
+    }
+
+    fn begin_segment(&mut self, keyframe: Arc<Keyframe>) -> Result<()> {
+        keyframe.versions().for_each(|version| self.note_version(version));
         self.tape(|| Taped::Jump(keyframe.clone()));
         self.history.begin(keyframe);
-        (self.world, self.ghost) = (world, None);
         self.report_happenings();
         self.keep_plan()
     }

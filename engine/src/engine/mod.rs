@@ -5,6 +5,7 @@ mod checkpoint;
 mod commands;
 mod following;
 mod history;
+mod objects;
 mod painting;
 mod recovery;
 mod saving;
@@ -30,7 +31,7 @@ use serde::{Deserialize, Serialize};
 use crate::blackbox::Panel;
 use crate::drivers::{Driver, Settings};
 use crate::plugins::{Offer, linker};
-use crate::{Catalog, Model, Start, ValueId, ValueInfo, Version, World};
+use crate::{Catalog, Model, Role, Start, ValueId, ValueInfo, Version, World};
 
 /// The clock is read around one tick in this many, which is enough to know what ticks cost.
 const TIMED_TICKS: u32 = 32;
@@ -95,6 +96,8 @@ struct Plan {
     lineage: Vec<Version>,
     /// The drivers' settings that have been changed.
     settings: BTreeMap<ValueId, f64>,
+    /// Values of fittings and pilots that are part of the start.
+    fitted: BTreeMap<ValueId, f64>,
     /// Paths that commands have named.
     named: Vec<PathBuf>,
 }
@@ -196,6 +199,7 @@ impl Engine {
         let timer = self.elapsed_ticks.is_multiple_of(TIMED_TICKS.into()).then(Instant::now);
         while let Err(fault) = self.world.tick() {
             self.recover(fault)?;
+            self.poll()?;
         }
         if let Some(timer) = timer {
             self.tick_cost = timer.elapsed();
@@ -203,7 +207,7 @@ impl Engine {
         }
         self.elapsed_ticks += 1;
         Panel::current().elapsed_ticks.store(self.elapsed_ticks, Relaxed);
-        if !self.world.fleet.shards[0].happenings.is_empty() {
+        if self.world.has_happenings() {
             self.report_happenings();
         }
         Ok(())
@@ -222,12 +226,12 @@ impl Engine {
                 linker::Notice::Faulted(fault) => self.recover(fault)?,
             }
         }
-        Ok(())
+        if self.world.is_wanting() { self.provide() } else { Ok(()) }
     }
 
     fn report_happenings(&mut self) {
         for (kind, detail) in self.world.take_happenings() {
-            self.event(kind, detail);
+            self.event(&kind, detail);
         }
     }
 
@@ -300,11 +304,10 @@ impl Engine {
 
     /// Every value.
     pub fn values(&self) -> Vec<ValueInfo> {
-        self.world
-            .values()
-            .into_iter()
-            .chain(self.settings.values().map(|(info, _)| info.clone()))
-            .collect()
+        // The order is the same whether the world is awake or not.
+        let own =
+            self.world.values().into_iter().filter(|info| !self.settings.contains_key(&info.id));
+        own.chain(self.settings.values().map(|(info, _)| info.clone())).collect()
     }
 
     /// A value for people, or an error that names the nearest real one.
@@ -329,6 +332,9 @@ impl Engine {
             return self.act(Action::Set(id, value));
         };
         info.check(value)?;
+        if info.role != Role::Setting {
+            return self.set_fitted(id, value);
+        }
         *present = value;
         self.plan.settings.insert(id, value);
         self.keep_plan()

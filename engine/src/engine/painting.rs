@@ -8,13 +8,16 @@ use hardpoint_plugin_api::abi::display::{DISPLAY, View};
 use hardpoint_plugin_api::abi::graphics::{GRAPHICS, GraphicsTable};
 use hardpoint_plugin_api::sdk::display::Canvas;
 
-use super::following::candidates;
+use super::objects::supply;
+
 use super::{Engine, Plan};
-use crate::drivers::{Driver, Scene, Settings};
+use crate::drivers::{Driver, Rights, Scene, Settings};
+use crate::objects::fitted_values;
 use crate::plugins::linker;
 use crate::{Catalog, Fault, Role, ValueId, ValueInfo, Version};
 
-/// The settings of the displays on offer and of the drivers that run.
+/// The settings of the displays on offer and of the drivers that run, and the values of the fittings
+/// and the pilots.
 pub(super) fn settings(catalog: &Catalog, drivers: &[Driver], plan: &Plan) -> Settings {
     let offered = catalog
         .shown(DISPLAY)
@@ -28,7 +31,8 @@ pub(super) fn settings(catalog: &Catalog, drivers: &[Driver], plan: &Plan) -> Se
         let value = plan.settings.get(&info.id).copied().filter(|&value| info.check(value).is_ok());
         (info.id, (info, value.unwrap_or(input.default)))
     });
-    settings.filter(|(id, _)| !id.is_standard()).collect()
+    let fitted = fitted_values(catalog).map(|(info, default)| (info.id, (info, default)));
+    settings.chain(fitted).filter(|(id, _)| !id.is_standard()).collect()
 }
 
 /// The scene for the driver with that serial, borrowing no more of the engine than it must.
@@ -37,6 +41,7 @@ macro_rules! scene {
         &Scene {
             world: &$engine.world,
             driver: $serial,
+            rights: Rights::Driver,
             settings: &$engine.settings,
             requests: &$engine.requests,
         }
@@ -110,7 +115,7 @@ impl Engine {
         let is_it =
             |driver: &Driver| driver.version().interface == interface && driver.version().id == id;
         let mut afresh = self.reloads.extract_if(.., |reload| reload == id).count() > 0;
-        for version in candidates(&self.catalog, &self.checkpoints, &self.plan, interface, id) {
+        for version in supply!(self).versions(interface, id) {
             let running = self.drivers.iter().position(is_it);
             if !afresh && running.is_some_and(|place| *self.drivers[place].version() == version) {
                 return Ok(true);

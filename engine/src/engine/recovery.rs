@@ -13,12 +13,14 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::Checkpoints;
 use super::history::Segment;
+use super::objects::supply;
 use super::{Engine, Launch, Plan, as_path, painting};
 use crate::blackbox::Panel;
-use crate::plugins::{Code, Place};
-use crate::{Catalog, Fault, Model, ValueId, Version, World};
+use crate::plugins::{Place, Supply};
+use crate::{Catalog, Fault, Model, Role, ValueId, Version, World};
 
-const LINEAGE: usize = 32;
+/// So many versions of each id are remembered, to fall back on.
+const LINEAGE: usize = 16;
 /// Each loaded library keeps about 0.4 MB and a thread key, of which glibc has 1,024.
 const MOST_LOADS: usize = 200;
 
@@ -57,7 +59,7 @@ impl Rescue<'_> {
     fn with_substitute(
         &mut self,
         id: &str,
-        mut fly: impl FnMut(Model) -> Result<World>,
+        mut fly: impl FnMut(Model, &Supply) -> Result<World>,
     ) -> Result<World> {
         let catalog = self.catalog;
         let earlier = self
@@ -82,15 +84,20 @@ impl Rescue<'_> {
             let code = offer
                 .map(|offer| catalog.load(offer))
                 .or_else(|| version.map(|version| catalog.load_version(&version)));
-            let Some(code) =
-                code.and_then(Result::ok).filter(|code| !self.checkpoints.is_banned(&code.version))
-            else {
-                continue;
-            };
-            match Model::create(code).and_then(&mut fly).map_err(Error::downcast::<Fault>) {
-                Ok(world) => return Ok(world),
-                Err(Ok(fault)) => self.ban(fault)?,
-                Err(Err(_)) => {}
+            let Some(Ok(code)) = code else { continue };
+            // The fault may be another plugin's, and then this aircraft gets another try.
+            while !self.checkpoints.is_banned(&code.version) {
+                let supply = Supply {
+                    catalog,
+                    banned: &self.checkpoints.banned,
+                    lineage: &self.plan.lineage,
+                };
+                let flown = Model::create(code.clone()).and_then(|model| fly(model, &supply));
+                match flown.map_err(Error::downcast::<Fault>) {
+                    Ok(world) => return Ok(world),
+                    Err(Ok(fault)) if !supply.banned.contains(&fault.culprit) => self.ban(fault)?,
+                    Err(_) => break,
+                }
             }
         }
         bail!("no aircraft is left that can fly")
@@ -103,34 +110,34 @@ impl Rescue<'_> {
         Ok(())
     }
 
-    /// The world of a segment at a tick, with no banned code in it. `code` is the segment's own, if
-    /// it is to be given the chance to fly the replay, which then loses nothing.
-    fn revive(&mut self, segment: &Segment, tick: u64, code: Option<Code>) -> Result<World> {
-        let (keyframe, scenery) = (&*segment.keyframe, self.scenery);
+    /// The world of a segment at a tick, with no banned code in it. If it is `trusted`, the segment's
+    /// own code is given the chance to fly the replay even if it is banned, which then loses nothing.
+    fn revive(&mut self, segment: &Segment, tick: u64, trusted: bool) -> Result<World> {
+        let (keyframe, scenery, catalog) = (&*segment.keyframe, self.scenery, self.catalog);
         let id = &keyframe.version.id;
-        let replay = |model| -> Result<World> {
-            let mut world = World::restore(keyframe, model, scenery.clone())?;
+        let clean = keyframe.versions().all(|version| !self.checkpoints.is_banned(version));
+        let same = |version: &Version| catalog.load_version(version).ok();
+        let replay = |model| -> Result<_> {
+            let mut world = World::restore(keyframe, model, scenery.clone(), &same)?;
             segment.replay(&mut world, tick)?;
-            Ok(world)
+            Ok((world.keyframe()?, world))
         };
-        let replayed = code.map(|code| {
-            Model::create(code).and_then(replay).and_then(|world| Ok((world.keyframe()?, world)))
-        });
+        let code = (clean || trusted).then(|| same(&keyframe.version)).flatten();
+        let replayed = code.map(|code| Model::create(code).and_then(replay));
         let segment = match replayed.map(|result| result.map_err(Error::downcast::<Fault>)) {
-            Some(Ok((_, world))) if !self.checkpoints.is_banned(&keyframe.version) => {
-                return Ok(world);
-            }
+            Some(Ok((_, world))) if clean => return Ok(world),
             Some(Ok((reached, _))) => &Segment { keyframe: Arc::new(reached), actions: Vec::new() },
             Some(Err(Ok(fault))) => self.ban(fault).map(|()| segment)?,
             _ => segment,
         };
-        self.with_substitute(id, |model| {
-            let keyframe = &segment.keyframe;
+        self.with_substitute(id, |model, supply| {
+            let (keyframe, codes) =
+                (&segment.keyframe, &|version: &Version| supply.nearest(version));
             let mut world = if model.version.id == *id {
-                World::restore(keyframe, model, scenery.clone())?
+                World::restore(keyframe, model, scenery.clone(), codes)?
             } else {
                 let shell = Model::described(keyframe.version.clone(), Arc::default())?;
-                World::restore(keyframe, shell, scenery.clone())?.swapped(model)?
+                World::restore(keyframe, shell, scenery.clone(), codes)?.swapped(model)?
             };
             segment.replay(&mut world, tick)?;
             Ok(world)
@@ -171,13 +178,10 @@ impl Engine {
         let elapsed_ticks =
             checkpoint.as_ref().map_or(0, |_| Panel::current().elapsed_ticks.load(Relaxed));
         let world = if let Some(checkpoint) = &checkpoint {
-            let version = &checkpoint.segment.keyframe.version;
-            let trusted = first_offence || !rescue.checkpoints.is_banned(version);
-            let code = trusted.then(|| catalog.load_version(version).ok()).flatten();
             rescue.revive(
                 &checkpoint.segment,
                 elapsed_ticks.saturating_add_signed(-checkpoint.lead_ticks),
-                code,
+                first_offence,
             )?
         } else {
             let begin = |model| World::start(model, scenery.clone(), &plan.start);
@@ -193,7 +197,7 @@ impl Engine {
                         .into_iter()
                         .filter_map(|found| found.err()?.downcast().ok())
                         .try_for_each(|fault| rescue.ban(fault))?;
-                    rescue.with_substitute(&plan.aircraft, begin)?
+                    rescue.with_substitute(&plan.aircraft, |model, _| begin(model))?
                 }
             }
         };
@@ -240,6 +244,7 @@ impl Engine {
                 .collect::<Vec<_>>()
                 .iter()
                 .for_each(|entry| engine.report_problem(entry, true));
+            engine.set_fitted_start()?;
         }
         engine.report_happenings();
         Ok(engine)
@@ -253,6 +258,15 @@ impl Engine {
         self.catalog
             .store
             .keep_only(&kept.chain(self.checkpoints.banned.iter().copied()).collect::<Vec<_>>());
+        let supply = supply!(self);
+        if self
+            .world
+            .versions()
+            .skip(1)
+            .any(|it| supply.newest(it).is_some_and(|code| code.version != *it))
+        {
+            self.follow_objects(|_| false)?;
+        }
         self.follow_aircraft(false)
     }
 
@@ -264,25 +278,23 @@ impl Engine {
 
     pub(super) fn note_version(&mut self, version: &Version) {
         let lineage = &mut self.plan.lineage;
-        self.loads += usize::from(!lineage.contains(version));
+        let is_loaded = |it: &Version| (it.library, it.files) == (version.library, version.files);
+        self.loads += usize::from(!lineage.iter().any(is_loaded));
         lineage.retain(|earlier| earlier != version);
         lineage.push(version.clone());
-        // Of the id with the most versions, the oldest goes.
-        if lineage.len() > LINEAGE {
-            let oldest = lineage.iter().position(|earlier| earlier.id == version.id);
-            lineage.remove(oldest.filter(|&place| place < LINEAGE).unwrap_or(0));
+        let kin = lineage.iter().enumerate().rev().filter(|(_, earlier)| earlier.id == version.id);
+        if let Some(oldest) = kin.map(|(place, _)| place).nth(LINEAGE) {
+            lineage.remove(oldest);
         }
     }
 
     /// The world at an earlier tick, flown there by the code that flew it then.
     pub(super) fn world_at(&mut self, tick: u64) -> Result<World> {
         let segment = self.history.holding(tick);
-        let code = self.catalog.load_version(&segment.keyframe.version).ok();
-        let code = code.filter(|code| !self.checkpoints.is_banned(&code.version));
-        self.revive(&segment.clone(), tick.max(segment.keyframe.day.tick), code)
+        self.revive(&segment.clone(), tick.max(segment.keyframe.day.tick), false)
     }
 
-    fn revive(&mut self, segment: &Segment, tick: u64, code: Option<Code>) -> Result<World> {
+    fn revive(&mut self, segment: &Segment, tick: u64, trusted: bool) -> Result<World> {
         let (catalog, plan, scenery) = (&self.catalog, &self.plan, self.world.scenery());
         let mut rescue = Rescue {
             catalog,
@@ -291,7 +303,7 @@ impl Engine {
             scenery,
             faults: Vec::new(),
         };
-        let world = rescue.revive(segment, tick, code);
+        let world = rescue.revive(segment, tick, trusted);
         rescue.faults.into_iter().for_each(|fault| self.event("plugin-fault", fault.to_string()));
         world
     }
@@ -300,16 +312,17 @@ impl Engine {
     #[cold]
     pub(super) fn recover(&mut self, fault: Fault) -> Result<()> {
         let flying = self.world.model().version.clone();
-        if !self.checkpoints.ban(fault.culprit)? && !self.checkpoints.is_banned(&flying) {
+        let new = self.checkpoints.ban(fault.culprit)?;
+        let tainted = self.world.versions().any(|version| self.checkpoints.is_banned(version));
+        if !new && !tainted {
             return Ok(());
         }
         self.event("plugin-fault", fault.to_string());
         self.drivers.retain(|driver| !self.checkpoints.is_banned(driver.version()));
         self.drivers_stale = [true; 2];
         self.exporters = super::following::link(&self.catalog, &self.checkpoints, &self.plan);
-        if self.checkpoints.is_banned(&flying) {
-            let code = self.catalog.load_version(&flying).ok();
-            let world = self.revive(&self.history.last().clone(), self.world.day().tick, code)?;
+        if tainted {
+            let world = self.revive(&self.history.last().clone(), self.world.day().tick, true)?;
             self.jump(world, true)?;
         }
         self.report_recovery(flying.id);
@@ -365,7 +378,8 @@ impl Plan {
             if settings.contains_key(&id) || graphics.iter().any(|prefix| name.starts_with(prefix))
             {
                 plan.start.sets.remove(name);
-                plan.settings.insert(id, value);
+                let fitted = settings.get(&id).is_some_and(|(info, _)| info.role != Role::Setting);
+                if fitted { &mut plan.fitted } else { &mut plan.settings }.insert(id, value);
             }
         }
         Ok(plan)

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::checkpoint::Checkpoints;
+use super::objects::supply;
 use crate::plugins::Store;
 use crate::world::Keyframe;
-use crate::{Start, World};
+use crate::{Start, Version, World};
 
 const FORMAT: &str = "hardpoint-flight";
 const VERSION: u32 = 1;
@@ -87,13 +88,27 @@ impl Engine {
         let then = &keyframe.version;
         let code = self.catalog.load(&self.catalog.find(AIRCRAFT, &then.id)?)?;
         let (now, scenery) = (code.version.clone(), self.world.scenery().clone());
-        let mut world = World::restore(keyframe, self.create(code)?, scenery.clone())?;
+        let supply = supply!(self);
+        let mut world =
+            World::restore(keyframe, self.create(code)?, scenery.clone(), &|it| supply.newest(it))?;
+        let is_here = |then: &&Version| {
+            world.versions().any(|now| now.id == then.id && now.interface == then.interface)
+        };
+        let lost: Vec<_> =
+            keyframe.versions().filter(|then| !is_here(then)).map(|then| &*then.id).collect();
+        let lost = Some(lost.join(", ")).filter(|lost| !lost.is_empty());
         if keyframe.scenery != scenery.identity() {
             world.meet_new_ground()?;
         }
         self.plan.aircraft.clone_from(&now.id);
         self.plan.start = start.unwrap_or(self.plan.start.clone());
         self.jump(world, false)?;
+        if let Some(lost) = lost {
+            self.event(
+                "changed",
+                format!("the flight goes on without what no plugin here offers: {lost}"),
+            );
+        }
         if now.key() != then.key() {
             self.event(
                 "changed",

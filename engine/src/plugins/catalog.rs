@@ -46,6 +46,17 @@ impl Version {
         xxh3_64_with_seed(self.id.as_bytes(), self.library ^ self.files.unwrap_or(0))
     }
 
+    /// Whether its key, or its library's hash, is one of these.
+    pub fn is_among(&self, culprits: &[u64]) -> bool {
+        !culprits.is_empty() && (culprits.contains(&self.key()) || culprits.contains(&self.library))
+    }
+
+    /// Its library's name as a crate has it: `objects-combat` for `libobjects_combat.so`.
+    pub fn library_name(&self) -> String {
+        let stem = self.origin.trim_end_matches(std::env::consts::DLL_SUFFIX);
+        stem.strip_prefix(std::env::consts::DLL_PREFIX).unwrap_or(stem).replace('_', "-")
+    }
+
     /// Enough of the key to tell versions apart.
     pub fn tag(&self) -> String {
         format!("{:08x}", self.key() >> 32)

@@ -31,15 +31,26 @@ unsafe impl Table for AircraftTable {}
 // SAFETY: as above.
 unsafe impl Table for DisplayTable {}
 // SAFETY: as above.
+unsafe impl Table for abi::object::ObjectTable {}
+// SAFETY: as above.
 unsafe impl Table for abi::graphics::GraphicsTable {}
 
 /// The private state of one thing that an instance drives.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(transparent)]
 pub struct Private(pub *mut c_void);
 
 // SAFETY: the ABI lets the host pass a state to its plugin on any thread.
 unsafe impl Send for Private {}
+// SAFETY: it is only an address, which nothing but its plugin follows.
+unsafe impl Sync for Private {}
+
+/// Where a state happens to be kept is no part of a flight.
+impl PartialEq for Private {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 impl Private {
     /// Of something with no plugin behind it.
@@ -196,10 +207,19 @@ impl Instance {
     pub(crate) fn command(&self, state: Private, line: &str) -> Result<()> {
         let command = self.base.command.context("its plugin has no `command` entry")?;
         // SAFETY: the state is this instance's, and no other call is under way.
-        match self.mark.during(|| unsafe { command(self.pointer, state.0, Bytes::lend(line)) }) {
-            OK => Ok(()),
-            FAILED => bail!(linker::take_failure()),
-            _ => Err(self.fault(linker::take_failure()).into()),
+        let answer = self.ask(|instance| unsafe { command(instance, state.0, Bytes::lend(line)) });
+        answer?.map_err(|why| anyhow!(why))
+    }
+
+    /// Makes one call that the plugin may refuse, saying why.
+    pub(crate) fn ask(
+        &self,
+        entry: impl FnOnce(*mut c_void) -> Status,
+    ) -> Result<Result<(), String>, Fault> {
+        match self.mark.during(|| entry(self.pointer)) {
+            OK => Ok(Ok(())),
+            FAILED => Ok(Err(linker::take_failure())),
+            _ => Err(self.fault(linker::take_failure())),
         }
     }
 }

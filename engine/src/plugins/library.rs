@@ -99,6 +99,7 @@ impl Library {
                 accepts: words(export.accepts),
                 needs: words(export.needs),
                 driver: None,
+                object: None,
             };
             ensure!(!export.table.is_null(), "its export `{}` has no table", listing.id);
             check(&listing)?;

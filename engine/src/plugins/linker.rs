@@ -25,7 +25,10 @@ pub const HOST_INTERFACES: &[&str] = &[
     CORE,
     abi::gpu::GPU,
     abi::land::LAND,
+    abi::object::OBJECT,
+    abi::object::PILOT,
     abi::sound::SOUND,
+    abi::world::WORLD,
 ];
 const LOG_LINES: usize = 200;
 const LINE_CHARS: usize = 4_000;
@@ -44,7 +47,8 @@ static SLOTS: LazyLock<Mutex<Slots>> = LazyLock::new(|| {
     let slot = |table: *const c_void| &*Box::leak(Box::new(AtomicPtr::new(table.cast_mut())));
     let core = (CORE.into(), slot(ptr::from_ref(&SERVICE).cast()));
     let land = (abi::land::LAND.into(), slot(ptr::from_ref(&super::land::SERVICE).cast()));
-    Mutex::new([core, land].into())
+    let world = slot(ptr::from_ref(&crate::objects::service::SERVICE).cast());
+    Mutex::new([core, land, (abi::world::WORLD.into(), world)].into())
 });
 static NOTICES: Mutex<Vec<Notice>> = Mutex::new(Vec::new());
 static ANY_NOTICE: AtomicBool = AtomicBool::new(false);
@@ -141,7 +145,7 @@ pub(crate) fn showing<T>(scene: Option<&Scene>, call: impl FnOnce() -> T) -> T {
     result
 }
 
-/// What the display or graphics driver that is running on this thread may see, for a service.
+/// What the plugin that is running on this thread may see, for a service.
 pub fn with_scene<T>(read: impl FnOnce(&Scene) -> T) -> Option<T> {
     // SAFETY: it is null, or lent by a call of `showing` further up this thread's stack.
     let scene = unsafe { SCENE.get().cast::<Scene>().as_ref() }?;

@@ -1,6 +1,6 @@
 //! What a library offers. A trial finds it out, so listing a library needs no loading.
 
-use hardpoint_plugin_api::description::DriverDescription;
+use hardpoint_plugin_api::description::{DriverDescription, ObjectDescription};
 use serde::{Deserialize, Serialize};
 
 /// One library.
@@ -27,6 +27,9 @@ pub struct Listing {
     pub needs: Vec<String>,
     /// A display's settings, commands and pages.
     pub driver: Option<DriverDescription>,
+    /// A type's or a pilot's, without its shape.
+    #[serde(default)]
+    pub object: Option<ObjectDescription>,
 }
 
 /// `aircraft` for `hardpoint.aircraft/1`, and so on; `export` for a plugin's own interface.

@@ -10,8 +10,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
 
+use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
+
 use super::{Code, Library, Manifest, Store, Version};
 use crate::blackbox::Panel;
+use crate::objects::Kind;
 use crate::world::{Model, World};
 use crate::{drivers, platform, watchdog};
 
@@ -62,6 +65,9 @@ fn exercise(copy: &Path, name: &Path) -> Result<Manifest> {
             AIRCRAFT => Model::create(code).and_then(World::try_out),
             DISPLAY => {
                 drivers::try_out(code).map(|found| listing.driver.insert(found).title.clone())
+            }
+            OBJECT | PILOT => {
+                Kind::try_out(code).map(|found| listing.object.insert(found).title.clone())
             }
             _ => continue,
         };

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use hardpoint_scenery::Scenery;
 
 use super::{Cast, Chunk, End, Recording, Track, kind};
+use crate::objects::Codes;
 use crate::world::Keyframe;
-use crate::{Action, Catalog, Engine, Model, TICK_S, TICKS_PER_S, World};
+use crate::{Action, Catalog, Engine, Model, Supply, TICK_S, TICKS_PER_S, World};
 
 impl Recording {
     /// Flies these chunks, of which the first that matters is a keyframe, and shows each other chunk
@@ -17,6 +18,7 @@ impl Recording {
         &self,
         places: Range<usize>,
         model: impl Fn(&Keyframe) -> Result<Model>,
+        codes: Codes,
         scenery: &Arc<Scenery>,
         mut watch: impl FnMut(&Chunk, &World) -> Result<()>,
     ) -> Result<Option<World>> {
@@ -30,7 +32,7 @@ impl Recording {
                     "it was flown over other scenery; name that with --scenery"
                 );
                 (world, tick) = (
-                    Some(World::restore(&keyframe, model(&keyframe)?, scenery.clone())?),
+                    Some(World::restore(&keyframe, model(&keyframe)?, scenery.clone(), codes)?),
                     chunk.tick,
                 );
             }
@@ -40,7 +42,7 @@ impl Recording {
             (tick..chunk.tick).try_for_each(|_| world.tick())?;
             tick = chunk.tick;
             match chunk.kind {
-                kind::ACTION => self.read::<Action>(chunk)?.apply(world)?,
+                kind::ACTION => self.read::<Action>(chunk)?.redo(world)?,
                 _ => watch(chunk, world)?,
             }
         }
@@ -55,21 +57,31 @@ impl Recording {
         }
         let model = |keyframe: &Keyframe| {
             let lacking = "it needs a plugin that is missing or has changed; name its file with --aircraft or --plugins";
-            Model::create(catalog.load_version(&keyframe.version).context(lacking)?)
+            keyframe
+                .versions()
+                .try_for_each(|it| catalog.load_version(it).map(drop))
+                .context(lacking)?;
+            Model::create(catalog.load_version(&keyframe.version)?)
         };
         let mut columns = Vec::new();
-        let world = self.refly(0..self.chunks.len(), model, scenery, |chunk, world| {
-            match chunk.kind {
-                kind::CAST => columns = self.read::<Cast>(chunk)?.columns,
-                kind::TRACK => ensure!(
-                    Track::encode(world, &columns) == self.payload(chunk),
-                    "the flight differs from the recording at {:.2} s",
-                    chunk.tick as f64 * TICK_S
-                ),
-                _ => {}
-            }
-            Ok(())
-        })?;
+        let world = self.refly(
+            0..self.chunks.len(),
+            model,
+            &|it| catalog.load_version(it).ok(),
+            scenery,
+            |chunk, world| {
+                match chunk.kind {
+                    kind::CAST => columns = self.read::<Cast>(chunk)?.columns,
+                    kind::TRACK => ensure!(
+                        Track::encode(world, &columns) == self.payload(chunk),
+                        "the flight differs from the recording at {:.2} s",
+                        chunk.tick as f64 * TICK_S
+                    ),
+                    _ => {}
+                }
+                Ok(())
+            },
+        )?;
         Ok(world.context("it is cut off before the flight begins")?.state_hash())
     }
 
@@ -84,7 +96,13 @@ impl Recording {
             Ok(code) => Model::create(code),
             Err(_) => catalog.model(&keyframe.version.id),
         };
-        let world = self.refly(start..end + 1, model, scenery, |_, _| Ok(()))?;
+        let world = self.refly(
+            start..end + 1,
+            model,
+            &|it| Supply::of(catalog).nearest(it),
+            scenery,
+            |_, _| Ok(()),
+        )?;
         let keyframe = world.expect("the first chunk is a keyframe").keyframe()?;
         engine.take_up(&keyframe, Some(self.heading.start.clone()))
     }

@@ -15,7 +15,7 @@ use hardpoint_plugin_api::description::Description;
 use super::standard::{STANDARD, Write};
 use super::{Motion, Own, Role, ValueId, ValueInfo, check};
 use crate::Fault;
-use crate::world::{Day, Mode, Sample, World};
+use crate::world::{Day, Fleet, Mode, Model, Row, Sample, World};
 
 /// One aircraft at one instant.
 pub struct Reading {
@@ -69,11 +69,11 @@ impl Reading {
 impl World {
     /// The player's aircraft now.
     pub fn reading(&self) -> &Reading {
-        self.reading.get_or_init(|| Box::new(self.read(0)))
+        self.reading.get_or_init(|| Box::new(self.read(&self.fleet, 0)))
     }
 
-    fn read(&self, number: usize) -> Reading {
-        let (model, mut sample) = (self.model(), self.fleet.sample(number));
+    fn read(&self, fleet: &Fleet, row: usize) -> Reading {
+        let (model, mut sample) = (&fleet.model, fleet.sample(row));
         let (flight, pose, fault) =
             (sample.flight(&self.day), sample.craft.body.pose(), OnceCell::new());
         let mut loads = sample
@@ -84,14 +84,14 @@ impl World {
             });
         match sample.craft.mode {
             Mode::Flying => {}
-            Mode::Wrecked => {
+            Mode::Wrecked | Mode::Falling => {
                 loads = Loads {
                     mass: loads.mass,
                     gear_extension: loads.gear_extension,
                     ..Loads::default()
                 }
             }
-            Mode::Easing(_) | Mode::Slewing => loads.stall_warning = 0.0,
+            Mode::Easing(_) | Mode::Slewing | Mode::Guided(_) => loads.stall_warning = 0.0,
         }
         if !model.has_retracting_gear() {
             loads.gear_extension = 1.0;
@@ -121,7 +121,7 @@ impl World {
 
     /// One of the player's values, if there is such a value now.
     pub fn get(&self, id: ValueId) -> Option<f64> {
-        self.get_in(self.reading(), id)
+        self.object_value(id, 0).or_else(|| self.get_in(self.model(), self.reading(), id))
     }
 
     /// One of the player's values by name; NaN if there is no such value.
@@ -129,23 +129,27 @@ impl World {
         self.get(ValueId::named(name)).unwrap_or(f64::NAN)
     }
 
-    /// A value of the aircraft with that number.
-    pub fn get_of(&self, id: ValueId, number: u64) -> Option<f64> {
-        match number {
-            0 => self.get(id),
-            _ if number < self.fleet.count() as u64 => self.get_in(&self.read(number as usize), id),
-            _ => None,
+    /// A value of the aircraft or the object with that handle.
+    pub fn get_of(&self, id: ValueId, handle: u64) -> Option<f64> {
+        if handle == 0 {
+            return self.get(id);
         }
+        self.object_value(id, handle).or_else(|| {
+            let (fleet, row) = self.berth(handle)?;
+            let last = self.other_reading.take().filter(|last| last.sample.craft.number == handle);
+            let reading = last.unwrap_or_else(|| Box::new(self.read(fleet, row)));
+            let value = self.get_in(&fleet.model, &reading, id);
+            self.other_reading.replace(Some(reading));
+            value
+        })
     }
 
     /// Several values of one aircraft, with NaN for any that it lacks.
     pub(crate) fn get_all(&self, ids: &[ValueId], number: u64) -> Vec<f64> {
-        let other = (number > 0).then(|| self.read(number as usize));
-        let reading = other.as_ref().unwrap_or_else(|| self.reading());
-        ids.iter().map(|&id| self.get_in(reading, id).unwrap_or(f64::NAN)).collect()
+        ids.iter().map(|&id| self.get_of(id, number).unwrap_or(f64::NAN)).collect()
     }
 
-    fn get_in(&self, reading: &Reading, id: ValueId) -> Option<f64> {
+    fn get_in(&self, model: &Model, reading: &Reading, id: ValueId) -> Option<f64> {
         let mut recorded =
             self.recorded.get(reading.sample.craft.number as usize).into_iter().flatten();
         if let Some(&(_, value)) = recorded.find(|(column, _)| *column == id) {
@@ -154,7 +158,6 @@ impl World {
         if let Some(standard) = STANDARD.get(id.0 as usize) {
             return Some((standard.read)(reading));
         }
-        let model = self.model();
         let readouts = || {
             let rates = &mut vec![0.0; model.state_count()];
             let (_, found) = reading
@@ -174,7 +177,7 @@ impl World {
         let model = self.model();
         let own =
             model.values.iter().filter(|&&(id, own)| model.own(id) == Some(own)).map(|&(id, _)| id);
-        (0..STANDARD.len() as u32).map(ValueId).chain(own)
+        (0..STANDARD.len() as u32).map(ValueId).chain(own).chain(self.fitted_ids())
     }
 
     /// Every value: the standard ones, then the aircraft's own.
@@ -200,7 +203,10 @@ impl World {
                 (standard.name == "fuel/mass-kg").then_some((0.0, description.fuel.capacity_kg));
             return Some((standard.role, full.unwrap_or(standard.range)));
         }
-        Some(match self.model().own(id)? {
+        let Some(own) = self.model().own(id) else {
+            return self.describe_fitted(id).map(|info| (info.role, (info.min, info.max)));
+        };
+        Some(match own {
             Own::Input(index) => {
                 let input = &description.inputs[index];
                 (if input.control { Role::Control } else { Role::Input }, (input.min, input.max))
@@ -220,6 +226,7 @@ impl World {
         let Description { inputs, states, readouts, .. } = &*self.model().description;
         let (role, (min, max)) = self.limits(id)?;
         let (unit, help) = match self.model().own(id) {
+            None if !id.is_standard() => return self.describe_fitted(id),
             None => (STANDARD[id.0 as usize].unit, STANDARD[id.0 as usize].help),
             Some(Own::Input(index)) => (&*inputs[index].unit, &*inputs[index].help),
             Some(Own::State(index)) => (&*states[index].unit, &*states[index].help),
@@ -256,9 +263,11 @@ impl World {
                 numbers.for_each(|number| self.fleet.row(number).states[index] = value)
             }
             (_, Some(Own::Readout(index))) => self.fleet.set_override(index as u32, Some(value))?,
-            (Some(Write::Nothing) | None, None) => {
-                unreachable!("the check refuses what cannot be set")
+            (None, None) => {
+                numbers.into_iter().try_for_each(|number| self.set_of(number as u64, id, value))?;
+                self.make_changes()?;
             }
+            (Some(Write::Nothing), None) => unreachable!("the check refuses what cannot be set"),
         }
         Ok(())
     }
@@ -309,6 +318,31 @@ impl World {
             craft.mode = Mode::Flying;
         }
         self.fleet.put(0, sample);
+        self.objects.forget_places();
         Ok(())
+    }
+}
+
+impl Model {
+    /// What sets a value of one aircraft, as near as its bounds allow. It leaves alone motions, the
+    /// weather and what follows from other values.
+    pub(crate) fn writer(&self, id: ValueId, value: f64) -> impl FnOnce(Row) + use<> {
+        let (standard, own, description) =
+            (STANDARD.get(id.0 as usize), self.own(id), self.description.clone());
+        move |row| match (standard.map(|it| (&it.write, it.range)), own) {
+            (Some((Write::Craft(write), (min, max))), _) => {
+                write(row.craft, value.clamp(min, max));
+                row.craft.fuel_kg = row.craft.fuel_kg.min(description.fuel.capacity_kg);
+            }
+            (_, Some(Own::Input(index))) => {
+                row.inputs[index] =
+                    value.clamp(description.inputs[index].min, description.inputs[index].max)
+            }
+            (_, Some(Own::State(index))) => {
+                row.states[index] =
+                    value.clamp(description.states[index].min, description.states[index].max)
+            }
+            _ => {}
+        }
     }
 }

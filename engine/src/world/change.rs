@@ -19,7 +19,8 @@ impl World {
     /// This flight with another version of its aircraft. On failure this one is untouched.
     pub fn reloaded(&self, model: Model) -> Result<World, Fault> {
         let new_gear = model.description.contacts != self.model().description.contacts;
-        let mut world = World::restore(&self.keyframe()?, model, self.scenery.clone())?;
+        let mut world =
+            World::restore(&self.keyframe()?, model, self.scenery.clone(), &|it| self.code_of(it))?;
         for (number, before) in self.crafts().enumerate() {
             let mut sample = world.fleet.sample(number);
             // This also tries the new code where the aircraft is now.
@@ -42,6 +43,7 @@ impl World {
                 fuel_kg: description.fuel.start_kg,
                 payload_kg: description.payload.start_kg,
                 trims: [0.0; 3],
+                burden: None,
                 ..old.clone()
             };
             [craft.controls.pitch, craft.controls.roll, craft.controls.yaw] = [0.0; 3];
@@ -63,7 +65,10 @@ impl World {
             }
             fleet.put(number, sample);
         }
-        Ok(World::new(fleet, self.day.clone(), self.seed, self.scenery.clone()))
+        let mut world = World::new(fleet, self.day.clone(), self.seed, self.scenery.clone());
+        world.restore_objects(&self.keep_objects()?, &|version| self.code_of(version))?;
+        world.announce_change(None);
+        Ok(world)
     }
 
     /// Puts each aircraft on or above ground that is not the ground that it was saved over.
@@ -86,7 +91,10 @@ impl World {
     pub(crate) fn set_slew(&mut self, on: bool) -> Result<()> {
         let mut sample = self.fleet.sample(0);
         let (model, around) = (self.model(), self.around());
-        ensure!(sample.craft.mode != Mode::Wrecked, "a wreck cannot be slewed: restart first");
+        ensure!(
+            !matches!(sample.craft.mode, Mode::Wrecked | Mode::Falling),
+            "a wreck cannot be slewed: restart first"
+        );
         if on == (sample.craft.mode == Mode::Slewing) {
             return Ok(());
         }
@@ -112,6 +120,7 @@ impl World {
         }
         self.fleet.put(0, sample);
         self.forget_reading();
+        self.objects.forget_places();
         Ok(())
     }
 }

@@ -1,11 +1,15 @@
 //! One aircraft's state, as the engine owns it.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use hardpoint_flight::body::{Body, Frame};
 use hardpoint_flight::earth::{Local, surface_point_ecef_m};
 use hardpoint_flight::gear::{Footing, Plane};
 use hardpoint_flight::weather::{Ambient, Stir, Weather};
-use hardpoint_plugin_api::abi::aircraft::{Controls, Flight, Mass};
+use hardpoint_plugin_api::abi::aircraft::{Controls, Flight, Loads, Mass};
+use hardpoint_plugin_api::abi::object::Burden;
+use hardpoint_plugin_api::description::Description;
 use hardpoint_scenery::{STEEPEST_SLOPE, Scenery, Surface};
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +75,10 @@ pub enum Mode {
     Slewing,
     /// Nothing.
     Wrecked,
+    /// Gravity: it has been destroyed in the air.
+    Falling,
+    /// Another computer, which last gave it this Earth-centred acceleration.
+    Guided(Box<DVec3>),
 }
 
 /// The last look at the ground. It is part of the state, so the flight is the same whenever it is taken.
@@ -103,7 +111,7 @@ impl Below {
 /// One aircraft.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Craft {
-    /// Its place in the fleet; the player's is 0.
+    /// Its handle. The player's is 0, and its copies count on from there.
     pub number: u64,
     /// Where it is.
     pub body: Body,
@@ -136,9 +144,48 @@ pub struct Craft {
     pub(crate) ground_force_body_n: DVec3,
     pub(crate) below: Below,
     pub(crate) stir: Stir,
+    /// What its fittings add, which follows from them.
+    #[serde(skip)]
+    pub(crate) burden: Option<Box<Burden>>,
+    /// How it crashed, during the tick in which it did.
+    #[serde(skip)]
+    pub(crate) crash: Option<Arc<str>>,
 }
 
 impl Craft {
+    /// With the fuel and the payload that it starts with.
+    pub(crate) fn whole(description: &Description) -> Craft {
+        let (fuel_kg, payload_kg) = (description.fuel.start_kg, description.payload.start_kg);
+        Craft { health: 1.0, peak_g: 1.0, fuel_kg, payload_kg, ..Craft::default() }
+    }
+
+    /// Its payload and its stores.
+    #[inline]
+    pub fn carried_kg(&self) -> f64 {
+        self.burden.as_ref().map_or(self.payload_kg, |burden| self.payload_kg + burden.mass_kg)
+    }
+
+    /// What its plugin is told now.
+    pub(crate) fn flight(&self, day: &Day) -> Flight {
+        let (mut flight, frame) = (Flight::default(), self.body.frame());
+        self.sense(&frame, &day.weather.ambient(&frame.local, &self.stir), day, &mut flight);
+        flight
+    }
+
+    /// Adds what its fittings do to its plugin's loads.
+    #[inline]
+    pub(crate) fn bear(&self, model: &Model, flight: &Flight, loads: &mut Loads) {
+        let Some(burden) = &self.burden else { return };
+        let drag_kgps = 0.5 * flight.density_kgm3 * flight.true_speed_mps * burden.drag_area_m2;
+        let (force_n, centre_m) =
+            (burden.force_body_n - flight.airspeed_body_mps * drag_kgps, loads.mass.centre_m);
+        loads.force_body_n += force_n;
+        loads.moment_body_nm += burden.moment_body_nm + centre_m.cross(force_n);
+        // All that is carried is weighed at the payload's place, but stores hang at the centre.
+        let heavier = loads.mass.with_point(burden.mass_kg, centre_m);
+        loads.mass = heavier.with_point(-burden.mass_kg, model.description.payload.at_m);
+    }
+
     /// Its pose a fraction of the way through the last tick.
     pub fn body_at(&self, fraction: f64) -> Body {
         self.body_before.toward(&self.body, fraction)
@@ -180,7 +227,7 @@ impl Craft {
         flight.on_ground = f64::from(u8::from(self.on_ground));
         flight.health = self.health;
         flight.fuel_kg = self.fuel_kg;
-        flight.carried_kg = self.payload_kg;
+        flight.carried_kg = self.carried_kg();
         flight.controls = self.controls;
         if self.on_ground && !self.airborne && self.mode != Mode::Wrecked {
             // The gear is locked while it carries weight.

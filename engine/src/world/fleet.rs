@@ -108,7 +108,28 @@ impl Fleet {
         let row = self.row(number);
         row.inputs.copy_from_slice(&sample.inputs);
         row.states.copy_from_slice(&sample.states);
-        *row.craft = Craft { number: number as u64, ..sample.craft };
+        *row.craft = sample.craft;
+    }
+
+    #[inline]
+    pub fn craft(&self, row: usize) -> &Craft {
+        &self.shards[row / SHARD].crafts[row % SHARD]
+    }
+
+    /// Removes an aircraft, and gives the handle of the one that takes its row, if one does.
+    pub fn swap_remove(&mut self, row: usize) -> Option<u64> {
+        let (last, private) = (self.count() - 1, self.row(row).private);
+        self.model.instance().inspect(|instance| instance.drop_state(private));
+        let moved = self.sample(last);
+        self.shards[row / SHARD].privates[row % SHARD] = moved.private;
+        self.put(row, moved);
+        let (shard, kept) = (&mut self.shards[last / SHARD], last % SHARD);
+        shard.crafts.truncate(kept);
+        shard.privates.truncate(kept);
+        shard.inputs.truncate(kept * self.model.input_count());
+        shard.states.truncate(kept * self.model.state_count());
+        self.shards.truncate(last.div_ceil(SHARD));
+        (row < last).then(|| self.craft(row).number)
     }
 
     /// Overrides a readout in every aircraft or, with no value, stops overriding it.
@@ -178,15 +199,7 @@ impl Drop for Fleet {
 impl Sample {
     /// What its plugin is told now.
     pub fn flight(&self, day: &Day) -> Flight {
-        let mut flight = Flight::default();
-        let frame = self.craft.body.frame();
-        self.craft.sense(
-            &frame,
-            &day.weather.ambient(&frame.local, &self.craft.stir),
-            day,
-            &mut flight,
-        );
-        flight
+        self.craft.flight(day)
     }
 
     /// Runs `call` on a batch of this aircraft alone.
@@ -215,7 +228,8 @@ impl Sample {
         flight: &Flight,
         rates: &mut [f64],
     ) -> Result<Loads, Fault> {
-        let (loads, result) = self.as_batch(flight, rates, |rows| model.loads(rows));
+        let (mut loads, result) = self.as_batch(flight, rates, |rows| model.loads(rows));
+        self.craft.bear(model, flight, &mut loads);
         result.map(|()| loads)
     }
 

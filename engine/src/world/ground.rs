@@ -144,6 +144,7 @@ impl Craft {
     pub(super) fn wreck(&mut self, cause: String) -> Happening {
         (self.mode, self.health) = (Mode::Wrecked, 0.0);
         (self.body.velocity_ecef_mps, self.body.rates_body_radps) = (DVec3::ZERO, DVec3::ZERO);
+        self.crash = Some(cause.as_str().into());
         ("crashed", cause)
     }
 }

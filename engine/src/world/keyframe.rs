@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::craft::{Craft, Day};
 use super::fleet::Fleet;
 use super::{Model, World};
+use crate::objects::{self, Codes};
 use crate::plugins::Version;
 use crate::{Fault, trim};
 
@@ -21,7 +22,7 @@ pub struct Keyframe {
     pub seed: u64,
     /// The identity of its scenery.
     pub scenery: u64,
-    /// What was flying.
+    /// What the player was flying.
     pub version: Version,
     /// Names and defaults: the columns that the aircraft's inputs begin with.
     inputs: Vec<(String, f64)>,
@@ -29,6 +30,8 @@ pub struct Keyframe {
     overridden: Vec<String>,
     states: Vec<String>,
     aircraft: Vec<Kept>,
+    #[serde(default)]
+    objects: objects::Kept,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,32 +48,54 @@ impl Keyframe {
         let each = |kept: &Kept| {
             size_of::<Kept>() + 8 * (kept.inputs.len() + kept.states.len()) + kept.private.len()
         };
-        1024 + self.aircraft.iter().map(each).sum::<usize>()
+        1024 + self.objects.bytes() + self.aircraft.iter().map(each).sum::<usize>()
     }
 
-    /// Whether its rows fit its names, as those from a file may not.
+    /// Of every plugin that it needs, the player's aircraft first.
+    pub fn versions(&self) -> impl Iterator<Item = &Version> {
+        std::iter::once(&self.version).chain(self.objects.versions())
+    }
+
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u64> {
+        self.aircraft.iter().map(|kept| kept.craft.number)
+    }
+
+    /// Whether its parts fit together, as those from a file may not.
     pub(crate) fn is_consistent(&self) -> bool {
+        let copies = self.aircraft.len();
+        copies > 0
+            && self.numbers().eq(0..copies as u64)
+            && self.has_whole_rows()
+            && self.objects.is_consistent(copies)
+    }
+
+    pub(crate) fn has_whole_rows(&self) -> bool {
         let columns = (self.inputs.len() + self.overridden.len(), self.states.len());
         let fits = |kept: &Kept| {
             (kept.inputs.len(), kept.states.len()) == columns
                 && kept.craft.body.body_to_ecef.is_normalized()
         };
-        !self.aircraft.is_empty() && self.aircraft.iter().all(fits)
+        self.aircraft.iter().all(fits)
     }
 }
 
 impl World {
     /// All of it, private state included.
     pub fn keyframe(&self) -> Result<Keyframe, Fault> {
-        let model = self.model();
+        Ok(Keyframe { objects: self.keep_objects()?, ..self.keep_fleet(&self.fleet)? })
+    }
+
+    /// One fleet, as if nothing else were there.
+    pub(crate) fn keep_fleet(&self, fleet: &Fleet) -> Result<Keyframe, Fault> {
+        let model = &fleet.model;
         let description = &model.description;
-        let mut aircraft = Vec::with_capacity(self.fleet.count());
-        for (number, &private) in
-            self.fleet.shards.iter().flat_map(|shard| &shard.privates).enumerate()
+        let mut aircraft = Vec::with_capacity(fleet.count());
+        for (number, &private) in fleet.shards.iter().flat_map(|shard| &shard.privates).enumerate()
         {
             let private =
                 model.instance().map_or(Ok(Vec::new()), |instance| instance.save(private))?;
-            let sample = self.fleet.sample(number);
+            let mut sample = fleet.sample(number);
+            (sample.craft.burden, sample.craft.crash) = (None, None);
             aircraft.push(Kept {
                 craft: sample.craft,
                 inputs: sample.inputs,
@@ -95,18 +120,52 @@ impl World {
                 .collect(),
             states: description.states.iter().map(|state| state.name.clone()).collect(),
             aircraft,
+            objects: objects::Kept::default(),
         })
     }
 
     /// The world in a keyframe, flown by `model`, which may be another version of its aircraft.
-    ///
-    /// States, controls and overrides carry over by name. A parameter keeps an edit unless the new
-    /// code has changed its default. States that are new start settled.
     pub fn restore(
         keyframe: &Keyframe,
-        mut model: Model,
+        model: Model,
         scenery: Arc<Scenery>,
+        codes: Codes,
     ) -> Result<World, Fault> {
+        let changed = model.version != keyframe.version;
+        let mut world = World::new(
+            Fleet::restore(keyframe, model)?,
+            keyframe.day.clone(),
+            keyframe.seed,
+            scenery,
+        );
+        world.restore_objects(&keyframe.objects, codes)?;
+        if changed {
+            world.announce_change(None);
+        }
+        Ok(world)
+    }
+
+    /// Of the simulation state that the engine owns: never versions, events or private state.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = Xxh3::new();
+        let mut bytes = postcard::to_stdvec(&self.day).expect("it is plain data");
+        for shard in self.fleets().flat_map(|fleet| &fleet.shards) {
+            bytes = postcard::to_extend(&(&shard.crafts, &shard.inputs, &shard.states), bytes)
+                .expect("it is plain data");
+            hash.update(&bytes);
+            bytes.clear();
+        }
+        if self.is_awake() {
+            self.hash_objects(&mut hash);
+        }
+        hash.digest()
+    }
+}
+
+impl Fleet {
+    /// States, controls and overrides carry over by name. A parameter keeps an edit unless the new
+    /// code has changed its default. States that are new start settled.
+    pub(crate) fn restore(keyframe: &Keyframe, mut model: Model) -> Result<Fleet, Fault> {
         let description = model.description.clone();
         let input_columns: Vec<_> = (description.inputs.iter())
             .map(|new| {
@@ -166,19 +225,6 @@ impl World {
                 fleet.put(number, sample);
             }
         }
-        Ok(World::new(fleet, keyframe.day.clone(), keyframe.seed, scenery))
-    }
-
-    /// Of the simulation state that the engine owns: never versions, events or private state.
-    pub fn state_hash(&self) -> u64 {
-        let mut hash = Xxh3::new();
-        let mut bytes = postcard::to_stdvec(&self.day).expect("it is plain data");
-        for shard in &self.fleet.shards {
-            bytes = postcard::to_extend(&(&shard.crafts, &shard.inputs, &shard.states), bytes)
-                .expect("it is plain data");
-            hash.update(&bytes);
-            bytes.clear();
-        }
-        hash.digest()
+        Ok(fleet)
     }
 }

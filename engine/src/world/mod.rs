@@ -7,6 +7,7 @@ mod fleet;
 mod given;
 mod ground;
 mod keyframe;
+mod launch;
 mod model;
 mod probe;
 mod shard;
@@ -14,12 +15,13 @@ mod slew;
 mod start;
 mod validate;
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 pub(crate) use craft::Around;
 pub use craft::{Craft, Day, Mode};
-pub(crate) use fleet::{Fleet, Sample};
+pub(crate) use fleet::{Fleet, Row, Sample};
 use hardpoint_flight::body::Body;
 use hardpoint_flight::earth::Local;
 use hardpoint_scenery::Scenery;
@@ -29,6 +31,7 @@ pub use probe::Probe;
 pub use start::{MOST_AIRCRAFT, Start};
 
 use crate::Fault;
+use crate::objects::Objects;
 use crate::values::{Reading, ValueId};
 
 /// The world's fixed rate.
@@ -36,21 +39,25 @@ pub const TICKS_PER_S: u64 = 120;
 /// The length of a tick.
 pub const TICK_S: f64 = 1.0 / TICKS_PER_S as f64;
 
-/// Aircraft, air and ground. It reads no clock and no file.
+/// Aircraft, objects, air and ground. It reads no clock and no file.
 pub struct World {
     pub(crate) day: Day,
     pub(crate) fleet: Fleet,
-    seed: u64,
-    scenery: Arc<Scenery>,
+    pub(crate) objects: Objects,
+    pub(crate) seed: u64,
+    pub(crate) scenery: Arc<Scenery>,
     /// The player's derived values, worked out when one is first read after a change.
     pub(crate) reading: OnceCell<Box<Reading>>,
+    /// Those of the other aircraft that was read last.
+    pub(crate) other_reading: RefCell<Option<Box<Reading>>>,
     /// For each aircraft of a recording, the values that were recorded.
     pub(crate) recorded: Vec<Vec<(ValueId, f64)>>,
 }
 
 impl World {
     pub(crate) fn new(fleet: Fleet, day: Day, seed: u64, scenery: Arc<Scenery>) -> Self {
-        World { day, fleet, seed, scenery, reading: OnceCell::new(), recorded: Vec::new() }
+        let (objects, reading, other_reading, recorded) = Default::default();
+        World { day, fleet, objects, seed, scenery, reading, other_reading, recorded }
     }
 
     /// Aircraft as a recording has them, to be looked at.
@@ -81,19 +88,36 @@ impl World {
     /// Moves on by 1/120 s. After a fault the world is part-way through the tick, and must be restored.
     #[inline]
     pub fn tick(&mut self) -> Result<(), Fault> {
+        if self.objects.awake {
+            return self.tick_objects();
+        }
         if self.reading.get().is_some() {
             self.reading_fault()?;
-            self.forget_reading();
         }
+        self.forget_reading();
+        self.objects.forget_places();
         self.fleet.tick(Around { day: &self.day, scenery: &self.scenery, seed: self.seed })?;
         self.day.tick += 1;
         Ok(())
     }
 
-    /// What has happened to the player since the last call: kinds such as `landed`, with details.
+    /// What has happened since the last call: kinds such as `landed`, with details.
     #[inline]
-    pub fn take_happenings(&mut self) -> Vec<(&'static str, String)> {
-        std::mem::take(&mut self.fleet.shards[0].happenings)
+    pub fn take_happenings(&mut self) -> Vec<(Cow<'static, str>, String)> {
+        let own =
+            self.fleet.shards[0].happenings.drain(..).map(|(kind, detail)| (kind.into(), detail));
+        own.chain(self.objects.reports.drain(..).map(|(kind, detail)| (kind.into(), detail)))
+            .collect()
+    }
+
+    #[inline]
+    pub(crate) fn has_happenings(&self) -> bool {
+        !(self.fleet.shards[0].happenings.is_empty() && self.objects.reports.is_empty())
+    }
+
+    /// Of all that is random.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// The time and the weather.
@@ -116,7 +140,7 @@ impl World {
         &self.fleet.shards[0].crafts[0]
     }
 
-    /// Every aircraft, the player's first.
+    /// The player's aircraft, then its copies.
     pub fn crafts(&self) -> impl Iterator<Item = &Craft> {
         self.fleet.crafts()
     }
@@ -126,10 +150,15 @@ impl World {
         if self.day.grounded { self.scenery.ground(-local.down_ecef).elevation_m } else { 0.0 }
     }
 
-    /// Carries out one of the aircraft's own commands, in every copy.
-    pub(crate) fn command(&mut self, line: &str) -> anyhow::Result<()> {
+    /// Carries out a command of the aircraft's, its fittings' or its pilot's, in every copy.
+    pub fn command(&mut self, line: &str) -> anyhow::Result<()> {
         self.forget_reading();
         for number in 0..self.fleet.count() {
+            if self.objects.awake {
+                self.order(number as u64, line)?;
+                self.make_changes()?;
+                continue;
+            }
             let private = self.fleet.row(number).private;
             self.model().instance().map_or(Ok(()), |instance| instance.command(private, line))?;
         }
@@ -140,7 +169,9 @@ impl World {
         Around { day: &self.day, scenery: &self.scenery, seed: self.seed }
     }
 
+    #[inline]
     pub(crate) fn forget_reading(&mut self) {
         self.reading.take();
+        self.other_reading.get_mut().take();
     }
 }

@@ -88,6 +88,11 @@ impl Model {
         self.by_id.get(&id).copied()
     }
 
+    /// Of the ball that stands for it in collisions with other things.
+    pub fn radius_m(&self) -> f64 {
+        self.gear.reach_m.max(0.3)
+    }
+
     /// Whether any of its contacts fold away.
     pub fn has_retracting_gear(&self) -> bool {
         self.description.contacts.iter().any(|contact| contact.retracts)

@@ -103,6 +103,7 @@ impl Shard {
         let mut rows = Rows { flights, privates, inputs, states, rates, loads };
         model.tick(&mut rows)?;
         model.loads(&mut rows)?;
+        bear(crafts, model, flights, loads);
 
         middle_states.copy_from_slice(states);
         let flying =
@@ -136,6 +137,7 @@ impl Shard {
             rates,
             loads,
         })?;
+        bear(crafts, model, flights, loads);
 
         for (index, craft) in crafts.iter_mut().enumerate() {
             let (frame, flight) = (&frames[index], &flights[index]);
@@ -157,7 +159,17 @@ impl Shard {
                     craft.slew(around, model);
                     None
                 }
-                Mode::Wrecked => None,
+                Mode::Wrecked => {
+                    craft.crash = None;
+                    None
+                }
+                Mode::Falling => craft.fall(frame, flight.height_m, around, model),
+                Mode::Guided(acceleration_ecef_mps2) => {
+                    let acceleration_ecef_mps2 = **acceleration_ecef_mps2;
+                    integrate(model, index, states, rates, TICK_S);
+                    craft.reckon(acceleration_ecef_mps2);
+                    None
+                }
             };
             // This also catches what is not a number. The loads were finite, so no plugin is to blame.
             let Body { velocity_ecef_mps, rates_body_radps, .. } = craft.body;
@@ -174,6 +186,13 @@ impl Shard {
             }
         }
         Ok(())
+    }
+}
+
+#[inline]
+fn bear(crafts: &[Craft], model: &Model, flights: &[Flight], loads: &mut [Loads]) {
+    for ((craft, flight), loads) in crafts.iter().zip(flights).zip(loads) {
+        craft.bear(model, flight, loads);
     }
 }
 

@@ -78,9 +78,7 @@ impl World {
         };
         let mut pose = scenario.pose(airfield);
         let usual_height_m = pose.place.altitude_m - airfield.runways[0].threshold.altitude_m;
-        let mut craft = Craft { health: 1.0, peak_g: 1.0, ..Craft::default() };
-        (craft.fuel_kg, craft.payload_kg) =
-            (description.fuel.start_kg, description.payload.start_kg);
+        let mut craft = Craft::whole(&description);
         let gear_up = scenario == Scenario::OpenAir
             || scenario == Scenario::FreeFlight && model.has_retracting_gear();
         craft.controls.gear = if gear_up { 0.0 } else { 1.0 };

@@ -59,7 +59,7 @@ pub const SIGNAL_REPAIR: u32 = 8;
 
 /// An aircraft or an object as anybody may see it. Places are Earth-centred and Earth-fixed.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(abi_stable::StableAbi))]
 pub struct Thing {
     /// Its own.

@@ -153,8 +153,12 @@ pub(super) fn pure(code: &Code) -> Result<Verdict> {
     }
     // Backwards and in new instances, so that nothing left by an earlier call can agree by luck.
     for (keyframe, place, answer) in answers.iter().rev().step_by(10) {
-        let again =
-            World::restore(keyframe, Model::create(code.clone())?, world.scenery().clone())?;
+        let again = World::restore(
+            keyframe,
+            Model::create(code.clone())?,
+            world.scenery().clone(),
+            &|_| None,
+        )?;
         for _ in 0..2 {
             ensure!(again.probe()? == *answer, "`loads` gave two different answers {place}");
         }

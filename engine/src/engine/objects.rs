@@ -1,0 +1,148 @@
+//! Objects for a player: waking the world, giving it the plugins that it asks for, and the commands.
+
+use anyhow::{Context, Result, ensure};
+use glam::DVec3;
+use hardpoint_files::did_you_mean;
+use hardpoint_flight::body::Pose;
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use hardpoint_plugin_api::abi::object::{NOBODY, OBJECT, PLAYER, SIGNAL_REMOVE, Signal};
+use hardpoint_plugin_api::abi::world::Placing;
+
+use super::{Action, Engine};
+use crate::objects::Effect;
+use crate::plugins::Supply;
+use crate::{ValueId, Version};
+
+/// How far ahead of the player `create` puts things.
+const AHEAD_M: f64 = 1_500.0;
+
+/// The engine's supply, borrowing no more of it than it must.
+macro_rules! supply {
+    ($engine:ident) => {
+        $crate::plugins::Supply {
+            catalog: &$engine.catalog,
+            banned: &$engine.checkpoints.banned,
+            lineage: &$engine.plan.lineage,
+        }
+    };
+}
+pub(super) use supply;
+
+impl Engine {
+    /// Loads every type and pilot, unless the world has them.
+    pub fn wake(&mut self) -> Result<()> {
+        if self.world.is_awake() { Ok(()) } else { self.provide() }
+    }
+
+    /// Gives the world what it lacks. The keyframe that follows names the new versions.
+    #[cold]
+    pub(super) fn provide(&mut self) -> Result<()> {
+        while let Err(fault) = self.world.supply(&supply!(self)) {
+            self.recover(fault)?;
+        }
+        self.mark_jump().map_err(|error| self.contain(error))
+    }
+
+    /// Makes an object or an aircraft, and gives its handle.
+    pub fn spawn(&mut self, id: &str, placing: Placing) -> Result<u64> {
+        let ids = || {
+            self.catalog.shown(OBJECT).chain(self.catalog.shown(AIRCRAFT)).map(|it| &it.listing.id)
+        };
+        let known =
+            ids().chain(self.world.versions().map(|version| &version.id)).any(|known| known == id);
+        ensure!(known, "there is no type or aircraft `{id}`{}", did_you_mean(id, ids()));
+        self.wake()?;
+        let handle = self.world.next_handle();
+        let spawn = Effect::Spawn { handle: NOBODY, id: id.into(), placing: Box::new(placing) };
+        self.act(Action::Effect(spawn))?;
+        ensure!(self.world.thing(handle).is_some(), "`{id}` is not something that can be made");
+        Ok(handle)
+    }
+
+    /// Runs the newest code of the types, the pilots and the other aircraft, and says which of them
+    /// were changed. `afresh` picks some to report even if their code is the same.
+    pub(super) fn follow_objects(&mut self, afresh: impl Fn(&Version) -> bool) -> Result<()> {
+        if !self.world.is_awake() {
+            return Ok(());
+        }
+        let before: Vec<_> = self.world.versions().skip(1).cloned().collect();
+        let supply: Supply = supply!(self);
+        if let Err(fault) = self.world.refit(&|version| supply.newest(version)) {
+            self.recover(fault)?;
+        }
+        self.provide()?;
+        let now = self.world.versions().skip(1);
+        let mut loaded: Vec<_> =
+            now.filter(|it| afresh(it) || !before.contains(it)).cloned().collect();
+        loaded.sort_by(|a, b| a.origin.cmp(&b.origin));
+        for library in loaded.chunk_by(|a, b| a.origin == b.origin) {
+            let detail = match library {
+                [version] => format!("{version}, version {}", version.tag()),
+                _ => {
+                    let ids: Vec<_> = library.iter().map(|version| &*version.id).collect();
+                    format!(
+                        "{} ({}), version {}",
+                        library[0].library_name(),
+                        ids.join(", "),
+                        library[0].tag()
+                    )
+                }
+            };
+            self.event("plugin-loaded", detail);
+        }
+        Ok(())
+    }
+
+    /// Sets one of the values that the player's fittings and pilots have.
+    pub(super) fn set_fitted(&mut self, id: ValueId, value: f64) -> Result<()> {
+        // A trace that is fed back as inputs must not wake a world that slept.
+        if self.world.is_awake() || self.get(id) != Some(value) {
+            self.wake()?;
+            self.act(Action::Set(id, value))?;
+        }
+        Ok(())
+    }
+
+    /// Sets those that were given as part of the start.
+    pub(super) fn set_fitted_start(&mut self) -> Result<()> {
+        self.poll()?;
+        self.plan.fitted.clone().into_iter().try_for_each(|(id, value)| self.set_fitted(id, value))
+    }
+
+    pub(super) fn create_command(&mut self, id: &str) -> Result<()> {
+        let Pose { place, euler_rad, .. } = self.world.player().body.pose();
+        let local = place.local();
+        let ahead_ecef = local.to_ecef(glam::DVec2::from_angle(euler_rad.z).extend(0.0));
+        let at_ecef_m = local.position_ecef_m() + ahead_ecef * AHEAD_M;
+        let sunk_m =
+            self.world.site(at_ecef_m).context("there is no room ahead")?.height_m.min(0.0);
+        let facing = Pose { place, euler_rad: euler_rad * DVec3::Z, ..Pose::default() }.body();
+        let placing = Placing::at(at_ecef_m + local.down_ecef * sunk_m);
+        self.spawn(id, Placing { body_to_ecef: facing.body_to_ecef.to_array(), ..placing })
+            .map(drop)
+    }
+
+    pub(super) fn clear_command(&mut self, id: &str) -> Result<()> {
+        let is_meant = |version: &Version| id.is_empty() || version.id == id;
+        let ids = || self.catalog.offers().iter().map(|offer| &offer.listing.id);
+        let known =
+            id.is_empty() || ids().any(|known| known == id) || self.world.versions().any(is_meant);
+        ensure!(known, "there is no type or aircraft `{id}`{}", did_you_mean(id, ids()));
+        let aircraft = self.world.aircraft().skip(self.world.crafts().count());
+        let aircraft =
+            aircraft.filter(|(model, _)| is_meant(&model.version)).map(|(_, craft)| craft.number);
+        let objects = self.world.objects().filter(|(kind, _)| is_meant(&kind.version));
+        let handles: Vec<_> = aircraft.chain(objects.map(|(_, object)| object.handle)).collect();
+        let remove = |handle| Action::Effect(Effect::signal(handle, Signal::new(SIGNAL_REMOVE)));
+        handles.into_iter().try_for_each(|handle| self.act(remove(handle)))
+    }
+
+    pub(super) fn pilot_command(&mut self, id: &str) -> Result<()> {
+        self.wake()?;
+        let id = Some(id.to_owned()).filter(|id| id != "none");
+        let copies = PLAYER..self.world.crafts().count() as u64;
+        copies
+            .into_iter()
+            .try_for_each(|copy| self.act(Action::Effect(Effect::Seat(copy, id.clone()))))
+    }
+}

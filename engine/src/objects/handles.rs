@@ -1,0 +1,119 @@
+//! Generational handles: a slot's number in the low 32 bits, and how often it has been used above.
+//! Generation 0 is the player's aircraft and its copies, which have no slots.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::MOST_THINGS;
+
+/// With 32 bits of slot, a handle then fits a value's 53 bits. A slot that gets here is retired.
+const LAST_GENERATION: u32 = (1 << 21) - 1;
+
+/// Where a thing is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Place {
+    Rig(usize),
+    Object { kind: usize, row: usize },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Handles {
+    generations: Vec<u32>,
+    free: VecDeque<u32>,
+    /// A kind and a row, where the kind `RIG` is the rigs; none while a slot is free or only reserved.
+    #[serde(skip)]
+    places: Vec<Option<[u32; 2]>>,
+}
+
+const RIG: u32 = u32::MAX;
+
+impl Handles {
+    /// The handle that the next reservation will give, if there is room.
+    pub fn next(&self) -> Option<u64> {
+        match self.free.front() {
+            Some(&slot) => Some(u64::from(self.generations[slot as usize]) << 32 | u64::from(slot)),
+            None => (self.generations.len() < MOST_THINGS)
+                .then_some(1 << 32 | self.generations.len() as u64),
+        }
+    }
+
+    pub fn reserve(&mut self) -> Option<u64> {
+        let handle = self.next()?;
+        if self.free.pop_front().is_none() {
+            self.generations.push(1);
+            self.places.push(None);
+        }
+        Some(handle)
+    }
+
+    #[inline]
+    fn slot(&self, handle: u64) -> Option<usize> {
+        let slot = handle as u32 as usize;
+        (u64::from(*self.generations.get(slot)?) == handle >> 32).then_some(slot)
+    }
+
+    #[inline]
+    pub fn place(&self, handle: u64) -> Option<Place> {
+        Some(match self.places[self.slot(handle)?]?.map(|part| part as usize) {
+            [kind, row] if kind == RIG as usize => Place::Rig(row),
+            [kind, row] => Place::Object { kind, row },
+        })
+    }
+
+    pub fn put(&mut self, handle: u64, place: Place) {
+        if let Some(slot) = self.slot(handle) {
+            self.places[slot] = Some(match place {
+                Place::Rig(row) => [RIG, row as u32],
+                Place::Object { kind, row } => [kind as u32, row as u32],
+            });
+        }
+    }
+
+    pub fn release(&mut self, handle: u64) {
+        if let Some(slot) = self.slot(handle) {
+            self.places[slot] = None;
+            self.generations[slot] += 1;
+            self.free.extend((self.generations[slot] <= LAST_GENERATION).then_some(slot as u32));
+        }
+    }
+
+    /// A copy in which nothing has a place yet.
+    pub fn vacated(&self) -> Handles {
+        Handles { places: vec![None; self.generations.len()], ..self.clone() }
+    }
+
+    /// Whether these handles and the free slots are all real and all different.
+    pub fn accounts_for(&self, taken: impl Iterator<Item = u64>) -> bool {
+        let mut seen = vec![false; self.generations.len()];
+        let free = self.free.iter().map(|&slot| Some(slot as usize));
+        let mut slots = taken.map(|handle| self.slot(handle)).chain(free);
+        self.generations.iter().all(|generation| (1..=LAST_GENERATION + 1).contains(generation))
+            && slots.all(|slot| {
+                slot.and_then(|slot| seen.get_mut(slot))
+                    .is_some_and(|seen| !std::mem::replace(seen, true))
+            })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_handle_comes_back_and_each_fits_a_value() {
+        let (mut handles, mut given) = (Handles::default(), HashSet::new());
+        for _ in 0..LAST_GENERATION + 5 {
+            let handle = handles.reserve().unwrap();
+            handles.put(handle, Place::Rig(1));
+            assert_eq!(handles.place(handle), Some(Place::Rig(1)));
+            assert_eq!(handle as f64 as u64, handle);
+            handles.release(handle);
+            assert_eq!(handles.place(handle), None);
+            assert!(handle >> 32 > 9 && handle as u32 == 0 || given.insert(handle));
+        }
+        assert_eq!(handles.generations, [LAST_GENERATION + 1, 6]);
+    }
+}
