@@ -10,6 +10,7 @@ mod folder;
 pub mod grid;
 pub mod import;
 mod land;
+pub mod mission;
 pub mod noise;
 mod plan;
 mod scenario;
@@ -20,10 +21,11 @@ mod survey;
 pub use airfield::{Airfield, GLIDE_PATH_RAD, Patch, Runway};
 pub use buildings::{Building, BuildingKind, LOT_CELLS};
 use directory::Directory;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use grid::Spot;
 use hardpoint_flight::earth::surface_point_ecef_m;
 use land::Land;
+pub use mission::Mission;
 pub use scenario::Scenario;
 use survey::Survey;
 
@@ -167,6 +169,20 @@ impl Scenery {
             Surface::Grass
         };
         Ground { elevation_m: relief.elevation_m, normal_ecef, surface }
+    }
+
+    /// The runway under a place, in the direction of a velocity, with how far the place is past its
+    /// threshold and to the right of its centre line.
+    pub fn runway_under(&self, at_m: DVec3, velocity_mps: DVec3) -> Option<(&Runway, DVec2)> {
+        let near = self.directory.reaching(at_m).iter().map(|&index| &self.airfields[index]);
+        near.flat_map(|airfield| &airfield.runways).find_map(|runway| {
+            let (threshold, back) = (runway.threshold.local(), -runway.heading_rad);
+            let along = |ecef| DVec2::from_angle(back).rotate(threshold.to_ned(ecef).truncate());
+            let (place_m, way) = (along(at_m - threshold.position_ecef_m()), along(velocity_mps));
+            let is_on = (0.0..=runway.length_m).contains(&place_m.x)
+                && place_m.y.abs() <= runway.width_m / 2.0;
+            (is_on && way.x > way.y.abs()).then_some((runway, place_m))
+        })
     }
 
     /// The land at a corner of the grid, for drawing.

@@ -14,7 +14,7 @@ use crate::{Airfield, GLIDE_PATH_RAD};
 /// The glide path meets the runway this far past the threshold.
 const AIM_M: f64 = 250.0;
 
-/// A stock scenario.
+/// What the player's aircraft is doing as a flight begins. Each is a scenario by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scenario {
@@ -50,13 +50,23 @@ impl Scenario {
 
     /// The place and heading that it starts at, by an airfield's first runway.
     pub fn pose(self, airfield: &Airfield) -> Pose {
-        let (along_m, height_m) = match self {
-            Scenario::FreeFlight => (-4000.0, 900.0),
-            Scenario::Runway => (40.0, 0.0),
-            Scenario::Approach => (-8000.0, (8000.0 + AIM_M) * GLIDE_PATH_RAD.tan()),
-            Scenario::OpenAir => return Pose::default(),
-        };
-        let runway = &airfield.runways[0];
+        match self {
+            Scenario::FreeFlight => airfield.lined_up(-4000.0, 900.0),
+            Scenario::Runway => airfield.lined_up(40.0, 0.0),
+            Scenario::Approach => airfield.on_final(8000.0),
+            Scenario::OpenAir => Pose::default(),
+        }
+    }
+}
+
+impl Airfield {
+    /// On its first runway's glide path, so far from the threshold.
+    pub fn on_final(&self, distance_m: f64) -> Pose {
+        self.lined_up(-distance_m, (distance_m + AIM_M) * GLIDE_PATH_RAD.tan())
+    }
+
+    fn lined_up(&self, along_m: f64, height_m: f64) -> Pose {
+        let runway = &self.runways[0];
         let threshold = runway.threshold.local();
         let ahead_ecef =
             threshold.to_ecef(dvec3(runway.heading_rad.cos(), runway.heading_rad.sin(), 0.0));
