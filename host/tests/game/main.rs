@@ -1,0 +1,8 @@
+//! Objects, weapons, pilots and missions, through the real executable and real libraries.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod objects;
+#[path = "../engine/probe.rs"]
+#[allow(dead_code, reason = "the engine's tests use the rest")]
+mod probe;
