@@ -7,6 +7,7 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::land;
 
 use crate::Frame;
+use crate::fight::Fight;
 use crate::readings::Readings;
 use crate::settings::on;
 
@@ -47,7 +48,7 @@ fn impact_s(now: &Readings) -> Option<f64> {
 }
 
 impl Alarms {
-    pub fn of(now: &Readings) -> Self {
+    pub fn of(now: &Readings, fight: &Fight) -> Self {
         let impact_s = (now.airborne() && now.gear == 0.0).then(|| impact_s(now)).flatten();
         let pull_up = impact_s.is_some_and(|impact_s| impact_s < 1.0);
         let eject = now.health <= 0.0 && now.airborne();
@@ -58,14 +59,19 @@ impl Alarms {
         let gear = now.retractable_gear > 0.0 && now.gear > 0.0 && now.calibrated_mps > 150.0;
         let overspeed = now.never_exceed_mps > 0.0 && now.calibrated_mps > now.never_exceed_mps;
         let words = [
+            ("HOLD TO EJECT", now.eject_pulled > 0.0),
             ("PULL UP", pull_up),
             ("EJECT", eject),
+            ("MISSILE", fight.threat.is_some()),
+            ("DAMAGE", fight.just_hurt && now.health > 0.0),
             ("STALL", stall),
             ("GLIMIT", g_limit),
             ("OVERSPEED", overspeed && now.airborne()),
             ("FUEL", fuel <= 0.0),
             ("GEAR", gear),
         ];
+        // A pilot who has ejected is past warning.
+        let words = words.into_iter().filter(|_| now.eject_stage == 0.0);
         Alarms {
             lamps: [
                 ("PULLUP", pull_up),
@@ -77,7 +83,7 @@ impl Alarms {
                 ("FUEL", fuel < 0.1),
                 ("GEAR", gear),
             ],
-            words: words.into_iter().filter_map(|(word, lit)| lit.then_some(word)).collect(),
+            words: words.filter_map(|(word, lit)| lit.then_some(word)).collect(),
             impact_s,
         }
     }

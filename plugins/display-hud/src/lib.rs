@@ -1,7 +1,9 @@
 //! `hud`: the head-up display, the round instruments, the moving map and the status pages.
 
 mod alarms;
+mod contacts;
 mod dials;
+mod fight;
 mod glass;
 mod ils;
 mod map;
@@ -13,13 +15,14 @@ use hardpoint_plugin_api::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::alarms::Alarms;
+use crate::fight::{Fight, News};
 use crate::ils::{Beam, Receiver, Tuning};
 use crate::map::Chart;
 use crate::readings::Readings;
 use crate::settings::Settings;
 
-const PAGES: [&str; 8] =
-    ["hud", "overlay", "instruments", "map", "radar", "panel", "stores", "lamps"];
+const PAGES: [&str; 9] =
+    ["hud", "overlay", "instruments", "map", "radar", "panel", "stores", "lamps", "target"];
 
 const WHITE: Colour = [236, 240, 244, 255];
 const GREY: Colour = [138, 150, 164, 255];
@@ -35,6 +38,7 @@ struct Frame<'a> {
     now: Readings,
     alarms: Alarms,
     beam: Option<Beam>,
+    fight: Fight,
 }
 
 impl Frame<'_> {
@@ -65,6 +69,10 @@ fn scaled(canvas: &mut Canvas, origin: Point, scale: f64, draw: impl FnOnce(&mut
     canvas.place(&layer, |point| Some(origin + point * scale));
 }
 
+fn diamond(centre: Point, half: f64) -> [Point; 4] {
+    [Point::X, Point::Y, -Point::X, -Point::Y].map(|way| centre + half * way)
+}
+
 /// Adds a layer as `Canvas::place` does, with a dark edge that keeps its lines clear on any ground.
 fn place_edged(canvas: &mut Canvas, layer: &Canvas, to: impl Fn(Point) -> Option<Point>) {
     let mut edge = layer.clone();
@@ -84,6 +92,7 @@ struct Memory {
     ladder_slide: f64,
     /// From -1, a red-out, to 1, a blackout.
     veil: f64,
+    news: News,
 }
 
 #[derive(Default)]
@@ -114,7 +123,8 @@ impl Display for Hud {
     fn draw(&mut self, memory: &mut Memory, page: &str, view: &View, canvas: &mut Canvas) {
         let (settings, now) = (Settings::read(), Readings::read(view));
         let beam = self.receiver.beam(&memory.tuning, &now);
-        let frame = &Frame { view, alarms: Alarms::of(&now), beam, settings, now };
+        let fight = Fight::read(view, &now, &mut memory.news);
+        let frame = &Frame { view, alarms: Alarms::of(&now, &fight), beam, fight, settings, now };
         // Time runs backward in a rewind, and several pages share one frame.
         let elapsed_s = (view.time_s - memory.drawn_at_s).clamp(0.0, 0.5);
         memory.drawn_at_s = view.time_s;
@@ -136,6 +146,7 @@ impl Display for Hud {
             "panel" => status::panel(frame, canvas),
             "stores" => status::stores(frame, canvas),
             "lamps" => status::lamps(frame, canvas),
+            "target" => contacts::target_page(frame, canvas),
             _ => {}
         }
     }

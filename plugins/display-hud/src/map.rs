@@ -125,6 +125,8 @@ pub fn symbols(frame: &Frame, runways: &[Runway], up_rad: f64, page: &mut Canvas
         canvas.ink(MAGENTA).dashed(at(-200.0), at(-15_000.0), 15);
     }
 
+    crate::contacts::on_map(frame, pixel, letter, canvas);
+
     // The line ahead is a minute's flight.
     canvas.ink(AMBER).dashed(centre, pixel(60.0 * now.velocity_ned_mps), 6);
     own_aircraft(canvas, centre, Point::from_angle(now.heading_rad - up_rad), 1.3 * letter);

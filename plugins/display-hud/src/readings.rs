@@ -78,6 +78,30 @@ readings! {
     afterburner_from "aircraft/afterburner-from",
     retractable_gear "aircraft/retractable-gear",
     time_of_day_h "time/of-day-h",
+    time_s "time/sim-s",
+    selected "weapons/selected",
+    rounds "weapons/rounds",
+    bombs "weapons/bombs",
+    short "weapons/short",
+    medium "weapons/medium",
+    ground "weapons/ground",
+    flares "weapons/flares",
+    shoot "weapons/shoot",
+    stores_kg "weapons/mass-kg",
+    resupplying "weapons/resupplying",
+    radar_on "radar/on",
+    radar_range_m "radar/range-m",
+    scan_m "radar/scan-m",
+    scan_deg "radar/scan-deg",
+    field_width_deg "radar/field-width-deg",
+    field_low_deg "radar/field-low-deg",
+    field_high_deg "radar/field-high-deg",
+    intel "radar/intel",
+    target "radar/target",
+    locked "radar/locked",
+    threat "radar/threat",
+    eject_pulled "eject/pulled",
+    eject_stage "eject/stage",
 }
 
 pub fn place() -> Geodetic {
@@ -151,6 +175,7 @@ impl Readings {
             share("SPD BRK", self.speed_brake),
             share("SPOILERS", self.spoilers),
             (self.brakes > 0.0).then(|| "BRAKES".into()),
+            (self.resupplying > 0.0).then(|| "REFUELLING".into()),
         ];
         lines.into_iter().flatten().collect()
     }

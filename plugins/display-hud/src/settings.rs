@@ -48,6 +48,9 @@ settings! {
     figures "figures" = 1, 0 to 1, "1 shows g, angle of attack, Mach, throttle and gear";
     director "director" = 0, 0 to 1, "1 shows a flight director on the ILS";
     waypoint "waypoint" = 1, 0 to 1, "1 marks the tuned runway, and points to it";
+    trail "trail" = -1, -1 to 1, "The bullet trail: 0 off, 1 on, -1 in the F-16 style or while there is no pipper";
+    locator "locator" = 1, 0 to 1, "1 points from the boresight to a target that is off the HUD";
+    fixed_ring "fixed-ring" = 0, 0 to 1, "1 keeps the gun's ring on the boresight, and boxes the lead point";
     ladder "ladder" = 1, 0 to 2, "The pitch ladder: 0 off, 1 on the flight path, 2 on the boresight";
     ladder_colours "ladder-colours" = 0, 0 to 1, "1 draws rungs blue above the horizon and red below";
     ladder_tips_inboard "ladder-tips-inboard" = 0, 0 to 1, "1 puts the tips at the inner ends of the rungs";

@@ -2,11 +2,13 @@
 
 use hardpoint_plugin_api::prelude::*;
 
-use crate::readings::{bearing, figure};
+use crate::fight::STORE_NAMES;
+use crate::readings::{Readings, bearing, figure};
 use crate::settings::on;
 use crate::{AMBER, Frame, GREEN, GREY, RED, WHITE, scaled};
 
 const PAGE: Point = xy(360.0, 270.0);
+const WEAPONS_ROW: f64 = 52.0;
 const UNLIT: Colour = [34, 40, 50, 255];
 
 /// A page that is filled from the top, a row at a time.
@@ -17,7 +19,27 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn draw(frame: &Frame, canvas: &mut Canvas, fill_in: impl FnOnce(&mut Rows)) {
-        frame.fit(canvas, PAGE, |page| fill_in(&mut Rows { page, y: -112.0 }));
+        Rows::draw_taller(frame, canvas, 0.0, fill_in);
+    }
+
+    fn draw_taller(frame: &Frame, canvas: &mut Canvas, by: f64, fill_in: impl FnOnce(&mut Rows)) {
+        let y = -112.0 - by / 2.0;
+        frame.fit(canvas, PAGE + by * Point::Y, |page| fill_in(&mut Rows { page, y }));
+    }
+
+    /// A tile for each kind of store, with the selected one lit.
+    fn weapons(&mut self, now: &Readings) {
+        for (index, (name, count)) in STORE_NAMES.into_iter().zip(now.stores()).enumerate() {
+            let at = xy(55.0 * index as f64 - 137.5, self.y + 10.0);
+            let (tile, ink) = match index + 1 == now.weapon() as usize {
+                true => (GREEN, [8, 20, 12, 255]),
+                false => (UNLIT, if count > 0.0 { WHITE } else { GREY }),
+            };
+            self.page.fill(&Canvas::rectangle(at, xy(25.0, 22.0)), tile);
+            self.page.ink(ink).text(at - 11.0 * Point::Y, 9.0, Align::Centre, name);
+            self.page.text(at + 8.0 * Point::Y, 15.0, Align::Centre, &figure(count, 0));
+        }
+        self.y += WEAPONS_ROW;
     }
 
     fn text(&mut self, name: &str, text: &str) {
@@ -86,14 +108,18 @@ pub fn stores(frame: &Frame, canvas: &mut Canvas) {
     let (now, units) = (&frame.now, frame.settings.units());
     let left_s = (now.fuel_flow_kgps > 1e-6).then(|| now.fuel_kg / now.fuel_flow_kgps);
     let or_dashes = |text: Option<String>| text.unwrap_or("--".into());
-    Rows::draw(frame, canvas, |rows| {
+    let armed = now.stores_kg > 0.0 || now.weapon_line().is_some();
+    Rows::draw_taller(frame, canvas, WEAPONS_ROW * f64::from(armed), |rows| {
+        if armed {
+            rows.weapons(now);
+        }
         rows.throttle(frame);
         rows.percent("POWER", now.power, if now.power > 1.001 { AMBER } else { GREEN });
         rows.fuel(frame);
         rows.text("ENDURANCE", &or_dashes(left_s.map(clock)));
         let range_m = left_s.map(|left_s| left_s * now.velocity_ned_mps.truncate().length());
         rows.text("RANGE", &or_dashes(range_m.map(|range_m| units.distance.text(range_m, 0))));
-        rows.text("PAYLOAD", &units.mass.text(now.payload_kg, 0));
+        rows.text("PAYLOAD", &units.mass.text(now.payload_kg + now.stores_kg, 0));
         rows.text("WEIGHT", &units.mass.text(now.mass_kg, 0));
         rows.y += 22.0;
         let (colour, word) = match now.gear {
@@ -152,7 +178,8 @@ pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
             strip.ink([184, 196, 208, 255]).width_px = 1.1;
             strip.text(xy(x, -11.5), 8.0, Align::Centre, name);
         }
-        let words = now.configuration().join("   ");
+        let fighting = now.health_line().into_iter().chain(now.weapon_line());
+        let words = fighting.chain(now.configuration()).collect::<Vec<_>>().join("   ");
         if !words.is_empty() {
             let half = xy(Canvas::text_width(10.0, &words) / 2.0 + 9.0, 11.0);
             strip.fill(&Canvas::rectangle(xy(-half.x, -62.0), half), [10, 14, 20, 185]);

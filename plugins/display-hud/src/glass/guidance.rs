@@ -55,9 +55,7 @@ fn waypoint(glass: &Glass, beam: &Beam, marker: Point, layer: &mut Canvas) {
         let around = |radius, aside_rad| Canvas::around(marker, radius, turn_rad + aside_rad);
         layer.polygon(&[around(0.16, 0.0), around(0.11, -0.18), around(0.11, 0.18)]);
     } else {
-        layer.polygon(
-            &[Point::X, Point::Y, -Point::X, -Point::Y].map(|way| at + 0.75 * glass.letter * way),
-        );
+        layer.polygon(&crate::diamond(at, 0.75 * glass.letter));
     }
 }
 

@@ -59,7 +59,7 @@ fn figures(glass: &Glass, pane: &mut Canvas) {
     let above = Point::from(style.scale_at) - Point::Y * (style.tape_half_length + 1.4 * letter);
     let mut left = Vec::new();
     if kind == Kind::F16 {
-        left.push(if glass.beam.is_some() { "ILS" } else { "NAV" }.into());
+        left.push(glass.mode_word().into());
     }
     if matches!(kind, Kind::F15 | Kind::F16) {
         pane.text(above, 0.9 * letter, Align::Left, &alpha);
@@ -78,7 +78,15 @@ fn figures(glass: &Glass, pane: &mut Canvas) {
         left.push(format!("MAX {}", figure(now.peak_g, 1)));
     }
 
-    let mut right = Vec::new();
+    match now.weapon_line() {
+        Some(line) if kind == Kind::F18 => {
+            pane.text(xy(0.0, 0.9), 1.1 * letter, Align::Centre, &line)
+        }
+        line => left.extend(line),
+    }
+    left.extend(now.health_line());
+
+    let mut right = glass.fight.target_lines(now, glass.settings.units());
     if now.has_engine() {
         right.push(format!("THR {}", figure(now.throttle_percent(), 0)));
     }

@@ -6,7 +6,9 @@ mod guidance;
 mod ladder;
 mod marks;
 mod scales;
+mod sights;
 mod style;
+mod targeting;
 #[cfg(test)]
 mod tests;
 
@@ -113,5 +115,6 @@ pub fn draw(frame: &Frame, slide: f64, canvas: &mut Canvas) {
     scales::draw(glass, &mut pane);
     marks::draw(glass, &mut pane);
     guidance::draw(glass, &mut pane);
+    targeting::draw(glass, &mut pane);
     crate::place_edged(canvas, &pane, |point| frame.view.project(glass.direction(point)));
 }

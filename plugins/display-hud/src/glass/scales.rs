@@ -192,9 +192,10 @@ fn heading(glass: &Glass, pane: &mut Canvas) {
     }
     let caret = |tip: Point| [tip + xy(-0.024, 0.04), tip, tip + xy(0.024, 0.04)];
     pane.polyline(&caret(at(0.0, 0.012)));
-    if let Some(beam) = &glass.beam {
-        let off_deg =
-            (beam.bearing_rad().to_degrees() - heading_deg + 180.0).rem_euclid(360.0) - 180.0;
+    let toward = |it: Thing| glass.now.offset_ned_m(it.position_ecef_m).truncate().to_angle();
+    let beacon_rad = glass.beam.as_ref().map(|beam| beam.bearing_rad());
+    if let Some(bearing_rad) = beacon_rad.or(glass.fight.target.map(toward)) {
+        let off_deg = (bearing_rad.to_degrees() - heading_deg + 180.0).rem_euclid(360.0) - 180.0;
         let mut bright = pane.layer();
         bright.ink(crate::WHITE).polygon(&caret(at(off_deg.clamp(-span_deg, span_deg), 0.012)));
         pane.place(&bright, Some);

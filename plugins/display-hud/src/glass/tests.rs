@@ -51,7 +51,9 @@ impl Scene {
     /// The ends of each line of the HUD.
     fn lines(&self, settings: Settings) -> Vec<[Point; 2]> {
         let now = Readings::read(&self.view);
-        let frame = Frame { view: &self.view, settings, alarms: Alarms::of(&now), now, beam: None };
+        let fight = crate::Fight::default();
+        let alarms = Alarms::of(&now, &fight);
+        let frame = Frame { view: &self.view, settings, alarms, now, beam: None, fight };
         let mut canvas = Canvas::default();
         draw(&frame, 0.0, &mut canvas);
         let ends = canvas.strokes.iter().map(|line| [line.from_px, line.to_px]);

@@ -88,7 +88,7 @@ impl Object for Damage {
         match signal.kind {
             SIGNAL_DAMAGE => effects::splinter(me, signal),
             // One that was only abandoned has nothing to blow it up.
-            SIGNAL_DESTROYED if signal.cause != tag("parachute") && !has_crashed(me) => {
+            SIGNAL_DESTROYED if signal.cause != tag("eject") && !has_crashed(me) => {
                 effects::explode(me, 0.5 * me.velocity_ecef_mps);
                 effects::break_up(me, 4, 8);
             }

@@ -37,7 +37,7 @@ impl Seat {
         placing.position_ecef_m += 2.0 * up;
         (me[self.parachute], me[self.stage]) =
             (world::spawn("parachute", placing) as f64, DESCENDING);
-        let abandoned = Signal { cause: tag("parachute"), ..Signal::new(SIGNAL_DESTROYED) };
+        let abandoned = Signal { cause: tag("eject"), ..Signal::new(SIGNAL_DESTROYED) };
         if !me.is(THING_DESTROYED) {
             world::signal(me.handle, abandoned);
         }
