@@ -67,9 +67,17 @@ impl Input {
             }
             ["hold", control, amount] => {
                 let name = full_name(control);
-                let rest = cockpit.lever(&name)?.value;
-                cockpit.set(&name, number(amount)?);
-                begin(Hold::Lever(name, rest));
+                let (mut rest, amount) = (cockpit.lever(&name)?.value, number(amount)?);
+                // It takes over from any other hold, or it would go back to where that has it.
+                self.held.retain(|held| match &held.hold {
+                    Hold::Lever(other, its_rest) if *other == name => {
+                        rest = *its_rest;
+                        false
+                    }
+                    _ => true,
+                });
+                cockpit.set(&name, amount);
+                self.held.push(Held::new(source.cloned(), Hold::Lever(name, rest)));
             }
             ["move", control, rate] => {
                 let name = full_name(control);

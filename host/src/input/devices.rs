@@ -11,6 +11,8 @@ use crate::settings::{DeviceBindings, Settings};
 const SETTLING_S: f64 = 0.3;
 /// An axis takes over once it has moved this far, of a travel of 2. Noise stays below it.
 const TAKE_OVER_TRAVEL: f64 = 0.06;
+/// Linux's `BTN_TRIGGER`. A stick's thumb buttons follow it.
+const STICK_TRIGGER: u32 = 0x120;
 
 /// Something that a device did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,10 +142,19 @@ fn default_bindings(product: &str, roles: &BTreeMap<String, String>) -> DeviceBi
         ("west", "aircraft next"),
         ("left-bumper", "step flaps -0.25"),
         ("right-bumper", "step flaps 0.25"),
+        ("right-trigger", "hold trigger 1"),
+        ("left-trigger", "flare"),
+        ("left-stick", "weapon next"),
+        ("right-stick", "lock release"),
         ("start", "pause"),
         ("select", "restart"),
     ] {
         bindings.buttons.extend(roles.get(role).map(|button| (button.clone(), line.into())));
+    }
+    if !gamepad && bindings.axes.values().any(|axis| axis.control == "roll") {
+        let lines = ["hold trigger 1", "weapon next", "flare", "lock release"];
+        let buttons = (STICK_TRIGGER..).map(|code| format!("button-{code}"));
+        bindings.buttons.extend(buttons.zip(lines.map(String::from)));
     }
     for (hat, line) in [
         ("hat-up", "move pitch-trim -0.1"),

@@ -66,6 +66,10 @@ fn connected(pad: &Gamepad) -> Change {
         ("west", Button::West),
         ("left-bumper", Button::LeftTrigger),
         ("right-bumper", Button::RightTrigger),
+        ("left-trigger", Button::LeftTrigger2),
+        ("right-trigger", Button::RightTrigger2),
+        ("left-stick", Button::LeftThumb),
+        ("right-stick", Button::RightThumb),
         ("start", Button::Start),
         ("select", Button::Select),
     ];

@@ -168,6 +168,22 @@ pub const ACTIONS: &[(&str, &[Action])] = &[
         ],
     ),
     (
+        "Fight",
+        &[
+            ("Space MouseLeft", "hold trigger 1", "Fire"),
+            ("E", "weapon next", "Next weapon"),
+            ("Shift+E", "jettison", "Jettison"),
+            ("Q", "flare", "Flare"),
+            ("R", "radar", "Radar"),
+            ("Shift+R", "radar-mode next", "Next radar mode"),
+            ("T", "lock release", "Next target"),
+            ("Shift+T", "lock-mode", "Lock mode"),
+            ("Y", "intel", "Intel"),
+            ("Shift+Y", "humans-only", "Humans only"),
+            ("Backspace", "hold eject 1", "Eject, when held"),
+        ],
+    ),
+    (
         "Views",
         &[
             ("F1 Shift+1", "view cockpit", "Cockpit"),

@@ -16,6 +16,9 @@ const ROWS: &[(&str, &[&str])] = &[
     ("Idle, full, afterburner", &["throttle idle", "throttle dry", "throttle full"]),
     ("Brakes, gear, flaps", &["toggle brakes", "toggle gear", "step flaps 0.25"]),
     ("Trim", &["move pitch-trim -0.1", "move pitch-trim 0.1"]),
+    ("Fire, weapon, flare", &["hold trigger 1", "weapon next", "flare"]),
+    ("Radar, next target", &["radar", "lock release"]),
+    ("Hold to eject", &["hold eject 1"]),
     ("Next aircraft", &["aircraft next"]),
     ("Cockpit, chase", &["view cockpit", "view chase"]),
     (

@@ -157,3 +157,19 @@ fn head_tracking_is_off_and_local_by_default_and_takes_only_whole_finite_poses()
     let pose = pose.unwrap();
     assert_eq!((pose.yaw_deg, pose.pitch_deg, pose.offset_body_m[2]), (30.0, -5.0, -0.1));
 }
+
+#[test]
+fn the_trigger_is_let_go_after_a_double_tap_and_after_key_and_mouse_together() {
+    let mut rig = Rig::new();
+    // As in a settings file from before there were weapons.
+    rig.settings.keys.insert("G".parse().unwrap(), "pause".into());
+    for presses in [["Space", "Space"], ["Shift+Space", "MouseLeft"]] {
+        for press in presses {
+            rig.tap(press);
+            rig.wait(0.05);
+            assert_eq!(rig.control("trigger"), 1.0);
+        }
+        rig.wait(0.2);
+        assert_eq!(rig.control("trigger"), 0.0);
+    }
+}

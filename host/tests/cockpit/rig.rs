@@ -40,7 +40,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn new() -> Self {
-        let controls = "pitch roll yaw pitch-trim throttle flaps gear brakes collective";
+        let controls = "pitch roll yaw pitch-trim throttle flaps gear brakes collective trigger";
         let values = controls.split(' ').map(|name| (format!("controls/{name}"), 0.0)).collect();
         let panel = Panel { values, ..Panel::default() };
         Rig { input: Input::default(), settings: Settings::default(), panel }
