@@ -25,7 +25,10 @@ fn each_fault_is_named_with_its_line() {
     let goal = "[[objective]]\ntext = 'Go'\n";
     for (body, said) in [
         ("titel = 'x'".into(), "test.toml:2:1: unknown key `titel`; did you mean `title`?"),
-        ("[player]\nstart = 'runwy'".into(), ":3:9: unknown choice `runwy`; did you mean `runway`?"),
+        (
+            "[player]\nstart = 'runwy'".into(),
+            ":3:9: unknown choice `runwy`; did you mean `runway`?",
+        ),
         ("[player]\nlives = 0".into(), ":3:9: the player needs a life"),
         ("[weather]\nclouds = 30".into(), ":3:10: this must be from 0 to 1"),
         ("[weather]\ntime = 'noon'".into(), ":3:8: expected a time of day"),
@@ -37,7 +40,10 @@ fn each_fault_is_named_with_its_line() {
         (format!("{truck}count = 100001"), ":2:1: a count is 1 or more, and 100000 at most"),
         (format!("{truck}after = 'truck'"), ":4:9: this would never come"),
         (format!("{truck}{goal}destroy = 'truk'"), ":6:11: no [[place]] has the name `truk`; did"),
-        (format!("{truck}{goal}destroy = 'truck'\ncount = 2"), ":4:1: the count must be from 1 to 1"),
+        (
+            format!("{truck}{goal}destroy = 'truck'\ncount = 2"),
+            ":4:1: the count must be from 1 to 1",
+        ),
         (format!("{truck}replacements = 'unlimited'\n{goal}destroy = 'truck'"), "give a `count`"),
         (goal.into(), ":2:1: an objective needs just one of"),
         (format!("{goal}when = ['air/mach about 1']"), "expected a value, a sign and a plain"),

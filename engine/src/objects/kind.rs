@@ -90,7 +90,7 @@ impl Kind {
     }
 
     /// A library's trial: create, save and restore. Gives the description, without the shape.
-    pub(crate) fn try_out(code: Code) -> Result<ObjectDescription> {
+    pub fn try_out(code: Code) -> Result<ObjectDescription> {
         let kind = Kind::create(code)?;
         let first = kind.new_mind(0, &[])?;
         let second = kind.new_mind(0, &kind.save(&first)?)?;

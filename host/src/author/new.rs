@@ -27,6 +27,7 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Kind {
     Aircraft,
+    Object,
     Display,
     Graphics,
 }

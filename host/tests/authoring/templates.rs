@@ -59,6 +59,21 @@ fn the_display_and_graphics_templates_draw() {
 }
 
 #[test]
+fn the_object_template_can_be_shot_down_and_is_changed_in_mid_flight() {
+    let home = Home::new();
+    let project = new(&home, "blimp", "object", "rust");
+    assert_eq!(home.json(&words("check blimp --only acts")).0["passed"], 1);
+    let mut flight = home.spawn(&words("dev blimp --aircraft dart --set air/true-speed-mps=60"));
+    flight.wait_for("built");
+    edit(&project.join("src/lib.rs"), "has burst", "went pop");
+    assert!(flight.wait_for("plugin-loaded").contains("blimp"));
+    drop(flight);
+    home.json(&words("install blimp --yes"));
+    let rammed = home.json(&words("run --aircraft dart --seconds 20 --at '0 create blimp'"));
+    assert_eq!(rammed.events("burst"), ["blimp went pop"]);
+}
+
+#[test]
 fn a_project_pins_the_versions_that_hardpoint_is_built_with() {
     let home = Home::new();
     let pinned =

@@ -124,7 +124,8 @@ impl FromStr for Condition {
             Some(Condition { value: value.trim().into(), holds, number: number(limit)? })
         };
         let found = ["<=", ">=", "==", "<", ">", "="].into_iter().find_map(parse);
-        found.ok_or("expected a value, a sign and a plain number, as in \"position/height-m > 150\"")
+        found
+            .ok_or("expected a value, a sign and a plain number, as in \"position/height-m > 150\"")
     }
 }
 

@@ -4,13 +4,15 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use hardpoint_engine::objects::Kind;
 use hardpoint_engine::plugins::Code;
 use hardpoint_engine::{Model, drivers, platform};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
+use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::aircraft::if_it_starts;
-use super::{Outcome, Status, Subject, aircraft, drawing};
+use super::{Outcome, Status, Subject, aircraft, drawing, objects};
 
 /// How a check that found nothing wrong ended, and what it has to say.
 pub(super) enum Verdict {
@@ -107,6 +109,13 @@ pub(super) const CHECKS: &[Check] = &[
         body: Body::Aircraft(|code| if_it_starts(code, aircraft::shape)),
     },
     Check {
+        name: "acts",
+        about: "Its objects and pilots live through a flight, the same with a reload as without",
+        remedy: "keep all that changes in the private state or in values, draw random numbers only \
+                 from `Me`, and allow for things that have gone",
+        body: Body::Whole(objects::acts),
+    },
+    Check {
         name: "draws",
         about: "It draws each of its pages, or a frame, without a fault",
         remedy: "allow for values that are zero or, where an aircraft lacks them, NaN; a shader's \
@@ -175,6 +184,7 @@ fn loads(code: &Code) -> Result<Verdict> {
     let title = match &*code.version.interface {
         AIRCRAFT => Model::create(code.clone())?.description.title.clone(),
         DISPLAY => drivers::try_out(code.clone())?.title,
+        OBJECT | PILOT => Kind::try_out(code.clone())?.title,
         _ => String::new(),
     };
     let version = &code.version;
@@ -195,7 +205,10 @@ fn state(code: &Code) -> Result<Verdict> {
     match &*code.version.interface {
         AIRCRAFT => if_it_starts(code, aircraft::state),
         DISPLAY => drivers::try_out(code.clone()).map(|_| Pass("it restores what it saves".into())),
-        _ => Ok(Skip("it is for aircraft and displays")),
+        OBJECT | PILOT => {
+            Kind::try_out(code.clone()).map(|_| Pass("it restores what it saves".into()))
+        }
+        _ => Ok(Skip("it is for aircraft, objects, pilots and displays")),
     }
 }
 

@@ -3,6 +3,7 @@
 mod aircraft;
 mod checks;
 mod drawing;
+mod objects;
 mod subject;
 
 use std::fs;

@@ -22,6 +22,7 @@ use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::plugins::{Found, MAIN_FILE, Store};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
+use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 use serde::{Deserialize, Serialize};
 
 use super::project::Project;
@@ -54,6 +55,8 @@ struct Work {
     path: PathBuf,
     is_aircraft: bool,
     graphics: Option<String>,
+    /// The command that brings an object or a pilot into the flight.
+    entrance: Option<String>,
 }
 
 pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
@@ -87,6 +90,13 @@ pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
     flight.graphics = flight.graphics.or(work.graphics.clone());
     // With a scenario named, the window goes straight to the flight.
     flight.scenario.get_or_insert("free-flight".into());
+    if let Some(line) = work.entrance.clone().filter(|_| !resumed) {
+        mail::post(move |engine| {
+            if let Err(error) = engine.command(&line) {
+                engine.event("command-failed", format!("{error:#}"));
+            }
+        });
+    }
     thread::spawn(move || pass_on(&news, work, &note, resumed));
     match window::connect("") {
         Ok(desktop) => window::show(desktop, &flight, game, None),
@@ -137,7 +147,18 @@ impl Work {
             catalog.model(&path.to_string_lossy())?;
         }
         let id_of = |interface| Some(catalog.named(interface, &path).ok()?.listing.id);
-        Ok(Work { is_aircraft: id_of(AIRCRAFT).is_some(), graphics: id_of(GRAPHICS), path })
+        let own =
+            catalog.shown(OBJECT).filter(|offer| offer.path == path).map(|offer| &offer.listing);
+        let mut placeable =
+            own.filter(|it| it.object.as_ref().is_some_and(|object| object.placeable));
+        let create = placeable.next().map(|listing| format!("create {}", listing.id));
+        let entrance = create.or(id_of(PILOT).map(|id| format!("pilot {id}")));
+        Ok(Work {
+            is_aircraft: id_of(AIRCRAFT).is_some(),
+            graphics: id_of(GRAPHICS),
+            entrance,
+            path,
+        })
     }
 }
 

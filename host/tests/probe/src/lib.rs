@@ -1,6 +1,8 @@
 //! A plugin that misbehaves to order. A test writes `key=value` words over [`ORDERS`] in the built
 //! library, so each version is a different file and none needs compiling.
 
+mod objects;
+
 use std::cell::RefCell;
 use std::hint::black_box;
 use std::marker::PhantomData;
@@ -9,6 +11,7 @@ use std::time::Duration;
 use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::graphics::{Graphics, Scene};
 use hardpoint_plugin_api::sdk::sound::{self, Note, Place};
+use hardpoint_plugin_api::{abi, sdk};
 use serde::{Deserialize, Serialize};
 
 static ORDERS: [u8; 96] = *b"@orders@                                                                                        ";
@@ -205,11 +208,21 @@ impl Graphics for Painter {
     }
 }
 
-export_plugin![match order("kind") {
-    "exporter" => MarkedLink::export::<Exporter>("marked"),
-    "display" => Export::display::<Painter>("probe"),
-    "graphics" => Export::graphics::<Painter>("probe"),
-    "needy" => Export::aircraft::<Probe<Before>>("probe").needing("hardpoint.core/2"),
-    "changed" => Export::aircraft::<Probe<After>>("probe"),
-    _ => Export::aircraft::<Probe<Before>>("probe"),
-}];
+fn exports() -> Vec<Export> {
+    vec![match order("kind") {
+        "objects" => return objects::exports(),
+        "exporter" => MarkedLink::export::<Exporter>("marked"),
+        "display" => Export::display::<Painter>("probe"),
+        "graphics" => Export::graphics::<Painter>("probe"),
+        "needy" => Export::aircraft::<Probe<Before>>("probe").needing("hardpoint.core/2"),
+        "changed" => Export::aircraft::<Probe<After>>("probe"),
+        _ => Export::aircraft::<Probe<Before>>("probe"),
+    }]
+}
+
+/// What `export_plugin!` writes, but with a list whose length depends on the orders.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn hardpoint_plugin(host: *const abi::Host) -> *const abi::Plugin {
+    // SAFETY: the host's table lasts as long as the process.
+    unsafe { sdk::enter(host, env!("CARGO_PKG_VERSION"), exports) }
+}
