@@ -12,6 +12,7 @@ mod fault;
 pub mod objects;
 pub mod platform;
 pub mod plugins;
+pub mod ports;
 pub mod recording;
 pub mod trim;
 pub mod values;

@@ -85,6 +85,10 @@ typedef struct hp_vec3 {
 // Light passes through it.
 #define HP_MATERIAL_CLOUD 4
 
+// An address is text of the driver's choosing, up to this long, which stays the same for a peer
+// through a reload. The empty one is the far end: a caller's server, or the other end of a line.
+#define HP_MOST_ADDRESS_BYTES 63
+
 // The handle of the player's aircraft.
 #define HP_PLAYER 0
 
@@ -738,6 +742,18 @@ typedef struct hp_host {
   const struct hp_slot *(*import)(const void *context, struct hp_bytes interface);
 } hp_host;
 
+// Where a driver puts what has arrived.
+typedef struct hp_inbox {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // Take in no more datagrams than this, good or bad, so that a flood cannot hold up the game.
+  uint32_t most;
+  // Pass it back to `deliver`.
+  void *context;
+  // The host copies both.
+  void (*deliver)(void *context, struct hp_bytes from, struct hp_bytes datagram);
+} hp_inbox;
+
 // The ground at one place.
 typedef struct hp_terrain {
   // Of the land or the water, above sea level. NaN in a flight that has no ground.
@@ -779,6 +795,56 @@ typedef struct hp_land_service {
                     struct hp_runway *out,
                     size_t capacity);
 } hp_land_service;
+
+// What a port is like now. The host gives it zeroed.
+// Lifetime: its bytes are lent until the next call about that port.
+typedef struct hp_link_state {
+  // Bytes that the host has room for.
+  uint32_t size;
+  // The largest datagram that it carries.
+  uint32_t datagram_bytes;
+  // What framing adds to each datagram.
+  uint32_t overhead_bytes;
+  // The rate that the host must keep to, framing included; 0 for no limit.
+  double bytes_per_s;
+  // How many damaged or oversized datagrams it has dropped since it was opened.
+  uint64_t corrupt;
+  // The options with all that was left open filled in, such as port 0; empty if they are the same.
+  struct hp_bytes bound;
+  // Text from which `open` can make the very same port again.
+  struct hp_bytes resume;
+  // Why it carries nothing for now; empty while it works.
+  struct hp_bytes trouble;
+} hp_link_state;
+
+// A port that the player has asked for.
+typedef struct hp_opening {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // 1 to wait for whoever calls; 0 to call the one server that the options name.
+  uint32_t listens;
+  // What follows the driver's id and a colon in `--port`.
+  struct hp_bytes options;
+  // Empty at first. After a reload or a crash, the last `resume` that any version gave.
+  struct hp_bytes resume;
+} hp_opening;
+
+// `hardpoint.net/1`. No entry may wait for a device or a network.
+// Thread: as for `base`.
+typedef struct hp_net_table {
+  // Each port has an instance, and no states. `create` must open nothing.
+  struct hp_base base;
+  // Opens a port. Failure: `FAILED` only refuses it, and the player reads why.
+  hp_status (*open)(void *instance, const struct hp_opening *opening, void **port);
+  // Frees a port and its device. It is called after a fault too, so that another version can open it.
+  hp_status (*close)(void *port);
+  // Says what the link is like. It is called after `open` and after each `receive`.
+  hp_status (*describe)(void *port, struct hp_link_state *link);
+  // Sends one datagram, whole or not at all. Failure: `FAILED` only says that it was dropped.
+  hp_status (*send)(void *port, struct hp_bytes to, struct hp_bytes datagram);
+  // Delivers what has arrived. It is called about once a tick.
+  hp_status (*receive)(void *port, const struct hp_inbox *inbox);
+} hp_net_table;
 
 // One step of a synthesised sound.
 typedef struct hp_note {
@@ -1044,6 +1110,7 @@ typedef struct hp_world_service {
 #define HP_GPU "hardpoint.gpu/1"
 #define HP_LAND "hardpoint.land/1"
 #define HP_SOUND "hardpoint.sound/1"
+#define HP_NET "hardpoint.net/1"
 #define HP_OBJECT "hardpoint.object/1"
 #define HP_PILOT "hardpoint.pilot/1"
 #define HP_WORLD "hardpoint.world/1"
@@ -1166,6 +1233,10 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Host.abi_version: u32\n" \
   "Host.context: *c_void\n" \
   "Host.import: fn(*c_void, Bytes) -> *Slot\n" \
+  "Inbox.size: u32\n" \
+  "Inbox.most: u32\n" \
+  "Inbox.context: *c_void\n" \
+  "Inbox.deliver: fn(*c_void, Bytes, Bytes) -> ()\n" \
   "Instance.vertices: u64\n" \
   "Instance.indices: u64\n" \
   "Instance.index_count: u32\n" \
@@ -1181,6 +1252,14 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Line.to_m: [f32; 3]\n" \
   "Line.width_px: f32\n" \
   "Line.colour: [u8; 4]\n" \
+  "LinkState.size: u32\n" \
+  "LinkState.datagram_bytes: u32\n" \
+  "LinkState.overhead_bytes: u32\n" \
+  "LinkState.bytes_per_s: f64\n" \
+  "LinkState.corrupt: u64\n" \
+  "LinkState.bound: Bytes\n" \
+  "LinkState.resume: Bytes\n" \
+  "LinkState.trouble: Bytes\n" \
   "Loads.force_body_n: [f64; 3]\n" \
   "Loads.moment_body_nm: [f64; 3]\n" \
   "Loads.mass: Mass\n" \
@@ -1198,6 +1277,12 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Mass.centre_m: [f64; 3]\n" \
   "Mass.moments_kgm2: [f64; 3]\n" \
   "Mass.products_kgm2: [f64; 3]\n" \
+  "NetTable.base: Base\n" \
+  "NetTable.open: fn(*c_void, *Opening, **c_void) -> u32\n" \
+  "NetTable.close: fn(*c_void) -> u32\n" \
+  "NetTable.describe: fn(*c_void, *LinkState) -> u32\n" \
+  "NetTable.send: fn(*c_void, Bytes, Bytes) -> u32\n" \
+  "NetTable.receive: fn(*c_void, *Inbox) -> u32\n" \
   "Note.from_hz: f32\n" \
   "Note.to_hz: f32\n" \
   "Note.length_s: f32\n" \
@@ -1208,6 +1293,10 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "ObjectTable.tick: fn(*c_void, *Subject, usize) -> u32\n" \
   "ObjectTable.signal: fn(*c_void, *Subject, *Signal) -> u32\n" \
   "ObjectTable.command: fn(*c_void, *Subject, Bytes) -> u32\n" \
+  "Opening.size: u32\n" \
+  "Opening.listens: u32\n" \
+  "Opening.options: Bytes\n" \
+  "Opening.resume: Bytes\n" \
   "Outlook.right: [f32; 3]\n" \
   "Outlook.width_px: f32\n" \
   "Outlook.down: [f32; 3]\n" \

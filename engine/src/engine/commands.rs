@@ -7,6 +7,7 @@ use hardpoint_files::{did_you_mean, number};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
+use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 use hardpoint_plugin_api::description::Command;
 
@@ -250,7 +251,13 @@ impl Engine {
         );
         let drivers =
             meant.into_iter().filter(|it| ![AIRCRAFT, OBJECT, PILOT].contains(&&*it.interface));
-        self.reloads.extend(drivers.map(|version| version.id));
+        for version in drivers {
+            match &*version.interface {
+                NET => self.ports.reload(&version.id),
+                _ => self.reloads.push(version.id),
+            }
+        }
+        self.tend_ports()?;
         self.drivers_stale = [true; 2];
         self.update_displays()
     }

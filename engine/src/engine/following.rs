@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::checkpoint::Checkpoints;
@@ -66,6 +67,8 @@ impl Engine {
                     aircraft_changed = true;
                 } else if self.drivers.iter().any(|driver| driver.version().id == *id) {
                     self.reloads.push(id.clone());
+                } else if offer.is(NET) && self.ports.list().any(|port| port.driver() == id) {
+                    self.ports.reload(id);
                 } else if kind_of(interface) == "export" {
                     exports_changed = true;
                 } else if offer.listing.accepts.is_empty() && !in_world {

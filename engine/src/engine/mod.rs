@@ -1,6 +1,7 @@
 //! One player's flight: a world, the plugins behind it, and the journal that can bring it back.
 
 mod again;
+mod carrying;
 mod checkpoint;
 mod commands;
 mod following;
@@ -31,6 +32,7 @@ use serde::{Deserialize, Serialize};
 use crate::blackbox::Panel;
 use crate::drivers::{Driver, Settings};
 use crate::plugins::{Offer, linker};
+use crate::ports::Ports;
 use crate::{Catalog, Model, Role, Start, ValueId, ValueInfo, Version, World};
 
 /// The clock is read around one tick in this many, which is enough to know what ticks cost.
@@ -59,6 +61,7 @@ impl Event {
             "changed",
             "command-failed",
             "process-fault",
+            "port-down",
         ]
         .contains(&&*self.kind)
     }
@@ -119,6 +122,7 @@ pub struct Engine {
     settings: Settings,
     /// What has been patched into each plugin-made interface.
     exporters: BTreeMap<String, Version>,
+    ports: Ports,
     requests: RefCell<Vec<String>>,
     host_commands: Vec<Command>,
     events: Vec<Event>,
@@ -164,6 +168,7 @@ pub fn as_path(name: &str) -> Option<PathBuf> {
 impl Engine {
     fn new(world: World, catalog: Catalog, plan: Plan, checkpoints: Checkpoints) -> Self {
         Engine {
+            ports: Ports::new(&catalog.store.run),
             world,
             catalog,
             plan,
@@ -225,6 +230,9 @@ impl Engine {
                 linker::Notice::Logged(text, shown) => self.messages.push(Message { text, shown }),
                 linker::Notice::Faulted(fault) => self.recover(fault)?,
             }
+        }
+        if !self.ports.open.is_empty() {
+            self.tend_ports()?;
         }
         if self.world.is_wanting() { self.provide() } else { Ok(()) }
     }

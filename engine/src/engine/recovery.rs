@@ -252,6 +252,7 @@ impl Engine {
 
     /// Clears out the last process's copies, and catches up with files that changed meanwhile.
     fn after_interruption(&mut self) -> Result<()> {
+        self.ports.recall();
         let hashes =
             |version: &Version| [version.key(), version.library, version.files.unwrap_or(0)];
         let kept = self.plan.lineage.iter().chain(self.exporters.values()).flat_map(hashes);

@@ -27,6 +27,7 @@ pub const HOST_INTERFACES: &[&str] = &[
     abi::land::LAND,
     abi::object::OBJECT,
     abi::object::PILOT,
+    abi::net::NET,
     abi::sound::SOUND,
     abi::world::WORLD,
 ];

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use anyhow::{Context, Result, anyhow, bail};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
-
+use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::{Code, Library, Manifest, Store, Version};
@@ -69,6 +69,7 @@ fn exercise(copy: &Path, name: &Path) -> Result<Manifest> {
             OBJECT | PILOT => {
                 Kind::try_out(code).map(|found| listing.object.insert(found).title.clone())
             }
+            NET => crate::ports::try_out(code),
             _ => continue,
         };
         let title = title.map_err(|error| match error.downcast::<crate::Fault>() {

@@ -9,6 +9,7 @@ pub mod display;
 pub mod gpu;
 pub mod graphics;
 pub mod land;
+pub mod net;
 pub mod object;
 pub mod services;
 pub mod sound;

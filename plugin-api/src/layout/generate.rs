@@ -23,6 +23,7 @@ const ROOTS: &[&TypeLayout] = &[
     abi::graphics::TerrainVertex::LAYOUT,
     abi::graphics::Vertex::LAYOUT,
     abi::land::LandService::LAYOUT,
+    abi::net::NetTable::LAYOUT,
     abi::object::ObjectTable::LAYOUT,
     abi::world::WorldService::LAYOUT,
 ];

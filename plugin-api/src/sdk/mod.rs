@@ -11,6 +11,7 @@ pub mod host;
 pub mod import;
 pub mod land;
 mod lifecycle;
+pub mod net;
 pub mod object;
 pub mod sound;
 mod source;

@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use hardpoint_engine::objects::Kind;
 use hardpoint_engine::plugins::Code;
-use hardpoint_engine::{Model, drivers, platform};
+use hardpoint_engine::{Model, drivers, platform, ports};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::display::DISPLAY;
+use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::aircraft::if_it_starts;
@@ -185,6 +186,7 @@ fn loads(code: &Code) -> Result<Verdict> {
         AIRCRAFT => Model::create(code.clone())?.description.title.clone(),
         DISPLAY => drivers::try_out(code.clone())?.title,
         OBJECT | PILOT => Kind::try_out(code.clone())?.title,
+        NET => ports::try_out(code.clone())?,
         _ => String::new(),
     };
     let version = &code.version;
