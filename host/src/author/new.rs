@@ -19,7 +19,7 @@ pub struct Options {
     dir: PathBuf,
     #[arg(long, default_value = "aircraft")]
     kind: Kind,
-    /// C and TOML are for aircraft
+    /// C is for aircraft and net drivers, and TOML for aircraft
     #[arg(long, default_value = "rust")]
     lang: Language,
 }
@@ -30,6 +30,7 @@ enum Kind {
     Object,
     Display,
     Graphics,
+    Net,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -41,8 +42,8 @@ enum Language {
 
 pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8> {
     let template = format!("{lang:?}-{kind:?}").to_lowercase();
-    if lang != Language::Rust && kind != Kind::Aircraft {
-        let why = "only an aircraft has a template in C or TOML; leave out --lang\n";
+    if CARRIED.iter().all(|(name, _)| !name.starts_with(&format!("templates/{template}/"))) {
+        let why = "that kind has no template in that language; leave out --lang\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, why).exit();
     }
     let shown = dir.display();
@@ -63,8 +64,9 @@ pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8>
     }
     // Data has no id but its folder's name.
     let id = if lang == Language::Toml { &*name } else { &id };
+    let port = if kind == Kind::Net { format!(" --port {id}:127.0.0.1:4620") } else { "".into() };
     let words = format!(
-        "Made `{id}` in {shown}. Fly it, and change {} as you go:\n\n  hardpoint dev {}",
+        "Made `{id}` in {shown}. Fly it, and change {} as you go:\n\n  hardpoint dev {}{port}",
         dir.join(main).display(),
         for_a_shell(dir)
     );
@@ -118,7 +120,8 @@ fn files(template: &str, lang: Language, id: &str) -> (Vec<(&'static str, String
         }
         Language::C => {
             let header = ("hardpoint.h", carried("sdk/include/hardpoint.h"));
-            ("aircraft.c", vec![(".gitignore", "/@LIBRARY@\n/*.zip\n"), header])
+            let main = if template == "c-net" { "net.c" } else { "aircraft.c" };
+            (main, vec![(".gitignore", "/@LIBRARY@\n/*.zip\n"), header])
         }
         Language::Toml => ("aircraft.toml", Vec::new()),
     };
