@@ -146,7 +146,9 @@ pub fn main() -> ExitCode {
         output::keep_from_plugins()?;
         command.run(&Game { places: Places::of_run(&run)?, interruption, json })
     };
-    supervisor::leave(output::conclude(play(), json))
+    let status = output::conclude(play(), json);
+    crate::mapping::finish();
+    supervisor::leave(status)
 }
 
 fn completions(shell: clap_complete::Shell, json: bool) -> Result<u8> {
@@ -200,7 +202,8 @@ fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
         .is_some_and(|options| options.streams_to_stdout() + usize::from(line.json) > 1)
     {
         return refuse(
-            "only one of --json, --events, --trace and --record can have standard output".into(),
+            "only one of --json, --stdio, --events, --trace and --record can have standard output"
+                .into(),
         );
     }
     Ok((command, line.json))

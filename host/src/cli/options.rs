@@ -88,6 +88,8 @@ pub struct FlightOptions {
     /// A recording of the flight, for `hardpoint replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub feeds: crate::feeds::Options,
 }
 
 fn setting(text: &str) -> Result<(String, f64), String> {
@@ -185,6 +187,7 @@ impl FlightOptions {
             .flatten()
             .filter(|path| super::output::is_stdout(path))
             .count()
+            + usize::from(self.feeds.stdio)
     }
 
     pub fn start(&self) -> Result<Start> {

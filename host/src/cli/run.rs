@@ -16,7 +16,7 @@ const MOST_LAG: Duration = Duration::from_millis(250);
 pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     let mut session = Session::open(options, game)?;
     let frontend = &mut Photographer::new(&mut session.engine, options.size);
-    if !options.realtime {
+    if !options.realtime && !options.feeds.stdio {
         session.end_tick.get_or_insert(USUAL_TICKS.max(session.script_ticks()));
     }
     let burst = if options.realtime { 1 } else { (4096 / options.count).max(1) };

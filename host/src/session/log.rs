@@ -64,6 +64,11 @@ impl Log {
         self.file.iter_mut().for_each(|file| _ = file.write_all(format!("{line}\n").as_bytes()));
     }
 
+    /// The file of all the run's events, as lines of JSON.
+    pub fn list(&self) -> &Path {
+        &self.all.0
+    }
+
     pub fn all_events(&self) -> Result<Vec<Event>> {
         Ok(fs::read_to_string(&self.all.0)?.lines().flat_map(serde_json::from_str).collect())
     }

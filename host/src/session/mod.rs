@@ -1,6 +1,7 @@
 //! One run of the program: an engine, its script and its output files. `run`, `fly` and `dev` differ
 //! only in who calls [`Session::tick`], and when.
 
+mod feeding;
 mod guard;
 mod log;
 pub mod mail;
@@ -27,6 +28,7 @@ use serde_json::{Value, json};
 use trace::Trace;
 
 use crate::cli::{FlightOptions, Game, output};
+use crate::feeds::{FlightGear, Stdio, Turn};
 use crate::supervisor;
 
 /// Output files are never further behind than this, so a disk that fills is noticed at once.
@@ -58,6 +60,10 @@ pub struct Session {
     due_tick: u64,
     trace: Option<Trace>,
     record: Option<Record>,
+    stdio: Option<Stdio>,
+    /// The script on standard input has yet to say what the next tick is to do.
+    awaits_stdio: bool,
+    flightgear: Option<FlightGear>,
     log: Log,
     guard: Guard,
     /// An output goes there, so no summary does.
@@ -77,8 +83,12 @@ impl Session {
         let (run, resumed) = (game.places.run.clone(), game.interruption.is_some());
         let script = script::compile(&engine, options.inputs.as_deref(), &options.at, &run)?;
         let every_ticks = script::tick_at(options.every).max(1);
+        let log = Log::open(&run, options.events.as_deref(), resumed)?;
         Ok(Session {
-            log: Log::open(&run, options.events.as_deref(), resumed)?,
+            stdio: options.feeds.stdio.then(|| Stdio::open(&run, log.list())).transpose()?,
+            awaits_stdio: false,
+            flightgear: options.feeds.flightgear.as_ref().map(FlightGear::open).transpose()?,
+            log,
             trace: options
                 .trace
                 .as_ref()
@@ -136,6 +146,9 @@ impl Session {
         if self.engine.elapsed_ticks() >= self.due_tick && !self.do_due(frontend)? {
             return Ok(false);
         }
+        if self.awaits_stdio {
+            return self.poll(frontend).map(|()| !self.is_asked_to_stop());
+        }
         self.engine.tick()?;
         if self.engine.has_news() {
             self.hear(frontend)?;
@@ -192,11 +205,18 @@ impl Session {
             self.hear(frontend)?;
         }
         self.hear(frontend)?;
+        let turn = self.follow_stdio(frontend)?;
+        self.awaits_stdio = matches!(turn, Turn::Wait);
+        let Turn::Fly(fed_tick) = turn else { return Ok(self.awaits_stdio) };
         self.due_tick = self
             .script
             .get(next())
             .map_or(u64::MAX, |(due, _)| *due)
-            .min(self.end_tick.unwrap_or(u64::MAX));
+            .min(self.end_tick.unwrap_or(u64::MAX))
+            .min(fed_tick);
+        if let Some(flightgear) = &self.flightgear {
+            self.due_tick = self.due_tick.min(flightgear.sample(&self.engine));
+        }
         if let Some(trace) = &mut self.trace {
             trace.sample(&self.engine, false)?;
             self.due_tick = self.due_tick.min(trace.next_tick(tick));
@@ -218,6 +238,7 @@ impl Session {
         self.record.iter_mut().try_for_each(|record| record.follow(&mut self.engine, &events))?;
         for event in events {
             self.log.event(&event)?;
+            self.stdio.iter_mut().for_each(Stdio::note_event);
             if event.is_trouble() {
                 output::tell(&format!("{}: {}", event.kind, event.detail));
             }
