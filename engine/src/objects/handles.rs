@@ -70,6 +70,19 @@ impl Handles {
         }
     }
 
+    /// Takes a handle that a recording names, and says whether it could have been given out.
+    pub fn claim(&mut self, handle: u64) -> bool {
+        let (slot, generation) = (handle as u32 as usize, (handle >> 32) as u32);
+        let is_real = slot < MOST_THINGS && generation > 0;
+        if is_real {
+            let slots = self.generations.len().max(slot + 1);
+            self.generations.resize(slots, 1);
+            self.places.resize(slots, None);
+            self.generations[slot] = generation;
+        }
+        is_real
+    }
+
     pub fn release(&mut self, handle: u64) {
         if let Some(slot) = self.slot(handle) {
             self.places[slot] = None;

@@ -103,6 +103,10 @@ impl Kind {
         &self.objects
     }
 
+    pub(crate) fn value_ids(&self) -> &[ValueId] {
+        &self.ids
+    }
+
     /// Whether it is a fitting or a pilot, and so belongs to an aircraft.
     pub fn is_aboard(&self) -> bool {
         self.stage != Stage::Objects
@@ -117,7 +121,7 @@ impl Kind {
     }
 
     /// Whether a search finds its objects.
-    pub(super) fn is_tracked(&self) -> bool {
+    pub fn is_tracked(&self) -> bool {
         self.description.tracked
             || !matches!(self.description.group, Group::Weapons | Group::Effects)
     }

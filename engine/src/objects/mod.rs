@@ -10,6 +10,7 @@ mod kept;
 mod kind;
 mod motion;
 mod object;
+mod posing;
 mod seeing;
 pub(crate) mod service;
 mod signals;
@@ -27,7 +28,8 @@ pub(crate) use kept::Kept;
 pub use kind::Kind;
 pub use object::Object;
 use object::Rig;
-pub(crate) use object::coasted;
+pub(crate) use object::{coasted, facing};
+pub(crate) use posing::Posed;
 pub use signals::{Deed, DeedKind};
 pub(crate) use values::fitted_values;
 

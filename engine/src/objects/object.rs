@@ -112,6 +112,11 @@ impl Object {
         coasted(&self.body(), (fraction - 1.0) * TICK_S)
     }
 
+    /// In the order of its type's description.
+    pub(crate) fn values(&self) -> &[f64] {
+        self.more.as_ref().map_or(&[], |more| &more.mind.values)
+    }
+
     /// From 1 down to 0.
     pub fn health(&self) -> f64 {
         self.more.as_ref().map_or(1.0, |more| more.health)
@@ -119,7 +124,7 @@ impl Object {
 }
 
 /// The attitude that points that way with its wings level, or north if that is no way.
-pub(super) fn facing(position_ecef_m: DVec3, ahead_ecef: DVec3) -> DQuat {
+pub(crate) fn facing(position_ecef_m: DVec3, ahead_ecef: DVec3) -> DQuat {
     let local = Local::at(position_ecef_m);
     let nose = ahead_ecef.normalize_or(local.north_ecef);
     let wing = local.down_ecef.cross(nose).try_normalize().unwrap_or(local.east_ecef);

@@ -25,6 +25,11 @@ impl World {
         self.fleets().flat_map(|fleet| fleet.crafts().map(|craft| (&fleet.model, craft)))
     }
 
+    /// What the aircraft fly, the player's first.
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.fleets().map(|fleet| &fleet.model)
+    }
+
     /// Every object.
     pub fn objects(&self) -> impl Iterator<Item = (&Kind, &Object)> {
         self.kinds().iter().flat_map(|kind| kind.objects.iter().map(move |object| (kind, object)))
@@ -81,6 +86,12 @@ impl World {
         self.berth(handle).map(|(fleet, row)| (&fleet.model, fleet.craft(row)))
     }
 
+    /// The object with that handle.
+    pub fn object(&self, handle: u64) -> Option<(&Kind, &Object)> {
+        let Place::Object { kind, row } = self.place_of(handle)? else { return None };
+        Some((&self.objects.kinds[kind], &self.objects.kinds[kind].objects[row]))
+    }
+
     /// The aircraft or the object with that handle, unless it has gone.
     pub fn thing(&self, handle: u64) -> Option<Thing> {
         match self.place_of(handle) {
@@ -98,20 +109,24 @@ impl World {
         }
     }
 
+    /// A thing's call sign, which is empty if it has none.
+    pub fn call_sign(&self, handle: u64) -> &str {
+        match self.place_of(handle) {
+            Some(Place::Rig(rig)) => &self.objects.rigs[rig].name,
+            _ => self
+                .object(handle)
+                .and_then(|(_, it)| it.more.as_ref())
+                .map_or("", |more| &more.name),
+        }
+    }
+
     /// A thing's call sign, or else its type's title, or else its id.
     pub fn name_of(&self, handle: u64) -> Option<&str> {
-        let names = match self.place_of(handle) {
-            Some(Place::Object { kind, row }) => {
-                let kind = &self.objects.kinds[kind];
-                [
-                    kind.objects[row].more.as_ref().map_or("", |more| &more.name),
-                    &kind.description.title,
-                ]
-            }
-            Some(Place::Rig(rig)) => [&self.objects.rigs[rig].name, ""],
-            None => [""; 2],
-        };
-        names.into_iter().find(|name| !name.is_empty()).or_else(|| self.id_of(handle))
+        let title = self.object(handle).map_or("", |(kind, _)| &kind.description.title);
+        [self.call_sign(handle), title]
+            .into_iter()
+            .find(|name| !name.is_empty())
+            .or_else(|| self.id_of(handle))
     }
 
     pub(super) fn aircraft_thing(&self, rig: &Rig) -> Thing {

@@ -1,39 +1,43 @@
-//! Recordings. One holds tracks, which any later release can show with no plugin present, and
+//! Recordings. One holds frames, which any later release can show with no plugin present, and
 //! keyframes with the journal, which the same plugins can fly again bit for bit.
 //!
 //! The file is a line `hardpoint-recording VERSION` and then chunks, appended as the flight goes:
 //! a kind byte, the elapsed tick (u64), the payload's length (u32), a checksum of the rest (u32)
-//! and the payload, all little-endian. A track's payload is binary and the others' are JSON.
+//! and the payload, all little-endian. A frame's payload is binary and the others' are JSON.
 
+mod course;
+mod frame;
 mod playback;
 mod recorder;
 mod refly;
-mod track;
+mod role;
+mod roster;
+mod tracker;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use hardpoint_plugin_api::description::Description;
+pub use frame::{Condition, Identity};
 pub use playback::Playback;
 pub use recorder::Recorder;
+pub use role::{Looks, Role};
+pub use roster::{Actor, Reader, Roster};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-pub use track::{Fix, Track};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{Start, TICK_S, ValueId, Version};
+use crate::{Start, TICK_S};
 
 const MAGIC: &str = "hardpoint-recording ";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 17;
 
 /// What a chunk holds. A reader passes over kinds that it does not know.
 pub mod kind {
     /// A [`Heading`](super::Heading), first.
     pub const HEADING: u8 = b'H';
-    /// A [`Cast`](super::Cast), before the tracks that it explains.
-    pub const CAST: u8 = b'C';
+    /// A [`Role`](super::Role), before the frames that need it.
+    pub const ROLE: u8 = b'C';
     /// A keyframe that replaced the world.
     pub const JUMP: u8 = b'J';
     /// A keyframe that the flight passed through.
@@ -42,8 +46,14 @@ pub mod kind {
     pub const ACTION: u8 = b'A';
     /// An [`Event`](crate::Event).
     pub const EVENT: u8 = b'E';
-    /// A [`Track`](super::Track).
+    /// A frame that has every thing.
+    pub const WHOLE_FRAME: u8 = b'W';
+    /// A frame that has what changed since the one before.
+    pub const FRAME: u8 = b'F';
+    /// Version 1's frame, which is whole and has only the player's aircraft and its copies.
     pub const TRACK: u8 = b'T';
+    /// Those that a [`Reader`](super::Reader) reads.
+    pub const FRAMES: [u8; 3] = [WHOLE_FRAME, FRAME, TRACK];
 }
 
 /// What a recording is of.
@@ -57,17 +67,6 @@ pub struct Heading {
     pub start: Start,
 }
 
-/// What the aircraft in the following tracks are.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cast {
-    /// Which.
-    pub version: Version,
-    /// Enough to draw it.
-    pub description: Arc<Description>,
-    /// The values that each fix holds, in order.
-    pub columns: Vec<ValueId>,
-}
-
 /// One chunk's place in a recording.
 #[derive(Clone, Debug)]
 pub struct Chunk {
@@ -76,6 +75,13 @@ pub struct Chunk {
     /// Ticks since the recording began.
     pub tick: u64,
     payload: std::ops::Range<usize>,
+}
+
+impl Chunk {
+    /// Its first byte's place in the file.
+    pub fn start(&self) -> usize {
+        self.payload.start - HEADER_BYTES
+    }
 }
 
 /// How a recording ends.
@@ -104,6 +110,10 @@ pub struct Recording {
 
 fn checksum(kind: u8, tick: u64, payload: &[u8]) -> u32 {
     xxh3_64_with_seed(payload, tick << 8 | u64::from(kind)) as u32
+}
+
+fn role_key(json: &[u8]) -> u32 {
+    xxh3_64(json) as u32
 }
 
 fn write_chunk(out: &mut Vec<u8>, kind: u8, tick: u64, payload: &[u8]) {
@@ -182,14 +192,9 @@ impl Recording {
         format!("{} is damaged at byte {}", self.path.display(), chunk.payload.start)
     }
 
-    /// What a chunk that is no track holds.
+    /// What a chunk that is no frame holds.
     pub fn read<T: DeserializeOwned>(&self, chunk: &Chunk) -> Result<T> {
         serde_json::from_slice(self.payload(chunk)).with_context(|| self.damaged(chunk))
-    }
-
-    /// What a track chunk holds.
-    pub fn track(&self, chunk: &Chunk, cast: &Cast) -> Result<Track> {
-        Track::decode(self.payload(chunk), cast.columns.len()).with_context(|| self.damaged(chunk))
     }
 
     /// The place of the last chunk of one of these kinds that is at or before the one at `place`.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_scenery::Scenery;
 
-use super::{Cast, Chunk, End, Recording, Track, kind};
+use super::{Chunk, End, Recording, frame, kind};
 use crate::objects::Codes;
 use crate::world::Keyframe;
-use crate::{Action, Catalog, Engine, Model, Supply, TICK_S, TICKS_PER_S, World};
+use crate::{Action, Catalog, Engine, Model, Supply, TICK_S, TICKS_PER_S, Version, World};
 
 impl Recording {
     /// Flies these chunks, of which the first that matters is a keyframe, and shows each other chunk
@@ -37,7 +37,7 @@ impl Recording {
                 );
             }
             let Some(world) = &mut world else { continue };
-            // The recorder writes a track every tenth of a second.
+            // The recorder writes a frame every tenth of a second.
             ensure!((tick..=tick + TICKS_PER_S).contains(&chunk.tick), self.damaged(chunk));
             (tick..chunk.tick).try_for_each(|_| world.tick())?;
             tick = chunk.tick;
@@ -63,25 +63,18 @@ impl Recording {
                 .context(lacking)?;
             Model::create(catalog.load_version(&keyframe.version)?)
         };
-        let mut columns = Vec::new();
-        let world = self.refly(
-            0..self.chunks.len(),
-            model,
-            &|it| catalog.load_version(it).ok(),
-            scenery,
-            |chunk, world| {
-                match chunk.kind {
-                    kind::CAST => columns = self.read::<Cast>(chunk)?.columns,
-                    kind::TRACK => ensure!(
-                        Track::encode(world, &columns) == self.payload(chunk),
-                        "the flight differs from the recording at {:.2} s",
-                        chunk.tick as f64 * TICK_S
-                    ),
-                    _ => {}
-                }
-                Ok(())
-            },
-        )?;
+        let compare = |chunk: &Chunk, world: &World| {
+            let recorded =
+                || frame::split(self.payload(chunk)).map(|(_, state_hash, _)| state_hash);
+            ensure!(
+                !kind::FRAMES.contains(&chunk.kind) || recorded() == Some(world.state_hash()),
+                "the flight differs from the recording at {:.2} s",
+                chunk.tick as f64 * TICK_S
+            );
+            Ok(())
+        };
+        let codes = |version: &Version| catalog.load_version(version).ok();
+        let world = self.refly(0..self.chunks.len(), model, &codes, scenery, compare)?;
         Ok(world.context("it is cut off before the flight begins")?.state_hash())
     }
 

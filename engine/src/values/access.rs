@@ -144,14 +144,13 @@ impl World {
         })
     }
 
-    /// Several values of one aircraft, with NaN for any that it lacks.
-    pub(crate) fn get_all(&self, ids: &[ValueId], number: u64) -> Vec<f64> {
+    /// Several values of one aircraft or object, with NaN for any that it lacks.
+    pub fn get_all(&self, ids: &[ValueId], number: u64) -> Vec<f64> {
         ids.iter().map(|&id| self.get_of(id, number).unwrap_or(f64::NAN)).collect()
     }
 
     fn get_in(&self, model: &Model, reading: &Reading, id: ValueId) -> Option<f64> {
-        let mut recorded =
-            self.recorded.get(reading.sample.craft.number as usize).into_iter().flatten();
+        let mut recorded = self.recorded.get(&reading.sample.craft.number).into_iter().flatten();
         if let Some(&(_, value)) = recorded.find(|(column, _)| *column == id) {
             return Some(value);
         }
@@ -178,6 +177,11 @@ impl World {
         let own =
             model.values.iter().filter(|&&(id, own)| model.own(id) == Some(own)).map(|&(id, _)| id);
         (0..STANDARD.len() as u32).map(ValueId).chain(own).chain(self.fitted_ids())
+    }
+
+    /// In a recording, the values that were recorded of the player.
+    pub fn recorded_ids(&self) -> impl Iterator<Item = ValueId> {
+        self.recorded.get(&0).into_iter().flatten().map(|(id, _)| *id)
     }
 
     /// Every value: the standard ones, then the aircraft's own.

@@ -17,12 +17,12 @@ mod validate;
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use craft::Around;
 pub use craft::{Craft, Day, Mode};
 pub(crate) use fleet::{Fleet, Row, Sample};
-use hardpoint_flight::body::Body;
 use hardpoint_flight::earth::Local;
 use hardpoint_scenery::Scenery;
 pub use keyframe::Keyframe;
@@ -51,38 +51,13 @@ pub struct World {
     /// Those of the other aircraft that was read last.
     pub(crate) other_reading: RefCell<Option<Box<Reading>>>,
     /// For each aircraft of a recording, the values that were recorded.
-    pub(crate) recorded: Vec<Vec<(ValueId, f64)>>,
+    pub(crate) recorded: BTreeMap<u64, Vec<(ValueId, f64)>>,
 }
 
 impl World {
     pub(crate) fn new(fleet: Fleet, day: Day, seed: u64, scenery: Arc<Scenery>) -> Self {
         let (objects, reading, other_reading, recorded) = Default::default();
         World { day, fleet, objects, seed, scenery, reading, other_reading, recorded }
-    }
-
-    /// Aircraft as a recording has them, to be looked at.
-    pub(crate) fn posed(
-        model: Model,
-        day: Day,
-        scenery: Arc<Scenery>,
-        fixes: impl Iterator<Item = (Body, Vec<(ValueId, f64)>)>,
-    ) -> Result<Self, Fault> {
-        let mut world = World::new(Fleet::new(model), day, 0, scenery);
-        for (number, (body, values)) in (0..).zip(fixes) {
-            let is_set = |name| values.contains(&(ValueId::named(name), 1.0));
-            let mode = if is_set("state/crashed") { Mode::Wrecked } else { Mode::Flying };
-            let on_ground = is_set("state/on-ground");
-            world.fleet.add_fresh(Craft {
-                number,
-                body,
-                mode,
-                on_ground,
-                health: 1.0,
-                ..Craft::default()
-            })?;
-            world.recorded.push(values);
-        }
-        Ok(world)
     }
 
     /// Moves on by 1/120 s. After a fault the world is part-way through the tick, and must be restored.

@@ -114,7 +114,8 @@ pub(super) fn run(options: &Options, game: &Game) -> Result<u8> {
 
 /// The player's values, which are also printed unless the report is to be JSON.
 fn values(world: &World, json: bool) -> Result<Value> {
-    let values = values_json(world.values().iter().map(|value| (value.name, world.get(value.id))));
+    let ids = world.values().into_iter().map(|value| value.id).chain(world.recorded_ids());
+    let values = values_json(ids.map(|id| (id.name(), world.get(id))));
     if !json {
         let rows = values.as_object().into_iter().flatten();
         output::table(&Vec::from_iter(

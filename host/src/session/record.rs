@@ -11,7 +11,7 @@ use crate::cli::FlightOptions;
 
 pub struct Record {
     recorder: Recorder,
-    /// Its cursor is two more than the tick of the last track.
+    /// Its cursor is two more than the tick of the last frame.
     spool: Spool,
 }
 
@@ -43,7 +43,7 @@ impl Record {
         self.pass_on(self.spool.cursor())
     }
 
-    /// Writes this tick's track if it has one, and gives the next tick that has.
+    /// Writes this tick's frame if it has one, and gives the next tick that has.
     pub fn sample(&mut self, engine: &mut Engine, last: bool) -> Result<u64> {
         let tick = engine.elapsed_ticks();
         if self.spool.cursor() < tick + 2 {

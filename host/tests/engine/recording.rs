@@ -109,18 +109,10 @@ fn verifying_names_a_missing_version_and_notices_a_difference() {
         std::fs::read(home.path("b.rec")).unwrap()
     };
     let (left, right) = (record("0.1"), record("0.2"));
-    let last_track = 17
-        + 16
-        + 24
-        + 4 * (10 + {
-            let recording = Recording::of(Path::new("b.rec"), left.clone()).unwrap();
-            let cast = recording.chunks.iter().find(|chunk| chunk.kind == b'C').unwrap();
-            recording.read::<hardpoint_engine::recording::Cast>(cast).unwrap().columns.len()
-        });
-    home.write(
-        "b.rec",
-        [&left[..left.len() - last_track], &right[right.len() - last_track..]].concat(),
-    );
+    let last = |bytes: &Vec<u8>| {
+        Recording::of(Path::new("b.rec"), bytes.clone()).unwrap().chunks.last().unwrap().start()
+    };
+    home.write("b.rec", [&left[..last(&left)], &right[last(&right)..]].concat());
     assert!(
         home.failure(&words("replay b.rec --verify"))
             .contains("differs from the recording at 2.00 s")
