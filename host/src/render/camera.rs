@@ -9,6 +9,8 @@ use super::Views;
 
 /// The chase view's attitude follows the aircraft's with this time constant.
 const CHASE_LAG_S: f64 = 0.3;
+/// The pan view turns no faster.
+const PAN_RADPS: f64 = std::f64::consts::PI;
 /// From the middle of the map to its top, with no zoom.
 const MAP_RANGE_M: f64 = 10_000.0;
 /// Beyond this the tower view stands on the ground nearby.
@@ -25,13 +27,14 @@ pub struct Camera {
     pub focal_px: f64,
     /// It is the pilot's eye.
     pub inside: bool,
-    /// It moves with the aircraft, and so hears no Doppler shift.
-    pub carried: bool,
+    /// The thing that it moves with, and so hears with no Doppler shift.
+    pub carrier: Option<u64>,
 }
 
-/// The aircraft that the views are of.
+/// The aircraft or the object that a view is of.
 #[derive(Clone, Copy, Debug)]
 pub struct Subject {
+    pub handle: u64,
     pub time_s: f64,
     pub centre_ecef_m: DVec3,
     pub eye_ecef_m: DVec3,
@@ -45,7 +48,10 @@ pub struct Subject {
 #[derive(Default)]
 pub struct Rig {
     time_s: f64,
+    /// Since the last frame.
+    step_s: f64,
     chase: Option<DQuat>,
+    pan: Option<DQuat>,
     fly_by_ecef_m: Option<DVec3>,
     bystander_ecef_m: Option<DVec3>,
 }
@@ -81,7 +87,8 @@ impl Rig {
         if !(-0.02..1.0).contains(&step_s) {
             *self = Rig { time_s: subject.time_s, ..Rig::default() };
         }
-        let share = 1.0 - (-step_s.max(0.0) / CHASE_LAG_S).exp();
+        self.step_s = step_s.max(0.0);
+        let share = 1.0 - (-self.step_s / CHASE_LAG_S).exp();
         let last = self.chase.unwrap_or(subject.attitude);
         self.chase = Some(last.slerp(subject.attitude, share).normalize());
     }
@@ -91,7 +98,7 @@ impl Rig {
         &mut self,
         (name, main): (&str, bool),
         views: &Views,
-        subject: &Subject,
+        (subject, target): (&Subject, Option<&Subject>),
         ground: Option<&Scenery>,
         [width_px, height_px]: [f64; 2],
     ) -> Option<Camera> {
@@ -100,7 +107,7 @@ impl Rig {
         let field_deg = views.options.field_of_view_deg.clamp(10.0, 150.0);
         let focal_px = zoom * width_px / 2.0 / (field_deg.to_radians() / 2.0).tan();
         let local = Local::at(subject.centre_ecef_m);
-        let nose = subject.attitude * DVec3::X;
+        let (nose, carrier) = (subject.attitude * DVec3::X, Some(subject.handle));
 
         let inside = |aside_deg: f64| {
             let head = views.head;
@@ -110,7 +117,7 @@ impl Rig {
                 attitude: subject.attitude * look * turned(aside_deg, 0.0, 0.0),
                 focal_px,
                 inside: true,
-                carried: true,
+                carrier,
             }
         };
         let behind = |base: DQuat, [around_deg, down_deg]: [f64; 2], tilt_deg: f64| {
@@ -124,14 +131,14 @@ impl Rig {
                 (subject.centre_ecef_m - eye_ecef_m).normalize(),
             );
             let attitude = aim * arm * turned(0.0, tilt_deg / zoom, 0.0);
-            Camera { eye_ecef_m, attitude, focal_px, inside: false, carried: true }
+            Camera { eye_ecef_m, attitude, focal_px, inside: false, carrier }
         };
-        let watching = |eye_ecef_m: DVec3, radii_across: f64| {
+        let watching = |subject: &Subject, eye_ecef_m: DVec3, radii_across: f64| {
             let sight_m = subject.centre_ecef_m - eye_ecef_m;
             let framing_px = zoom * width_px * sight_m.length() / (radii_across * subject.radius_m);
             let attitude = facing(&Local::at(eye_ecef_m), sight_m);
             let focal_px = framing_px.clamp(focal_px, 20.0 * focal_px);
-            Camera { eye_ecef_m, attitude, focal_px, inside: false, carried: false }
+            Camera { eye_ecef_m, attitude, focal_px, inside: false, carrier: None }
         };
         let level = facing(&local, nose.reject_from_normalized(local.down_ecef));
         // A place beside the path ahead, which is kept until the aircraft has left it far behind.
@@ -144,22 +151,48 @@ impl Rig {
         };
 
         Some(match name {
+            "target" if let Some(target) = target => {
+                // From just outside the aircraft, which would otherwise fill the picture.
+                let eye_m = subject
+                    .centre_ecef_m
+                    .move_towards(target.centre_ecef_m, 1.2 * subject.radius_m);
+                Camera { carrier, ..watching(target, eye_m, 16.0) }
+            }
+            "pan" => {
+                let path = if subject.velocity_ecef_mps.length() > 1.0 {
+                    subject.velocity_ecef_mps
+                } else {
+                    nose
+                };
+                let wanted = facing(
+                    &local,
+                    target.map_or(path, |it| it.centre_ecef_m - subject.centre_ecef_m),
+                );
+                let most_rad = PAN_RADPS * std::mem::take(&mut self.step_s);
+                let way = self
+                    .pan
+                    .map_or(wanted, |last| last.rotate_towards(wanted, most_rad).normalize());
+                behind(*self.pan.insert(way), [0.0, 11.0], 11.0)
+            }
             "cockpit" => inside(0.0),
             "left" => inside(-field_deg),
             "right" => inside(field_deg),
             "rear" => inside(180.0),
-            "chase" => behind(self.chase.unwrap_or(subject.attitude), [0.0, 11.0], 6.0),
+            "chase" | "weapon" => behind(self.chase.unwrap_or(subject.attitude), [0.0, 11.0], 6.0),
             "follow" => behind(
                 facing(&local, self.chase.unwrap_or(subject.attitude) * DVec3::X),
                 [0.0, 11.0],
                 6.0,
             ),
             "orbit" => behind(level, [-40.0, 12.0], 4.0),
-            "fly-by" => watching(post(&mut self.fly_by_ecef_m, 1.5, dvec3(3.0, 7.0, -1.2)), 6.0),
+            "fly-by" | "target" => {
+                watching(subject, post(&mut self.fly_by_ecef_m, 1.5, dvec3(3.0, 7.0, -1.2)), 6.0)
+            }
             "tower" => {
                 let tower_m = ground.and_then(|scenery| tower_near(scenery, subject.centre_ecef_m));
                 let aside = dvec3(20.0, 40.0, 10.0);
                 watching(
+                    subject,
                     tower_m.unwrap_or_else(|| post(&mut self.bystander_ecef_m, 15.0, aside)),
                     9.0,
                 )
@@ -169,7 +202,7 @@ impl Rig {
                 attitude: local.ned_to_ecef() * turned(0.0, -90.0, 0.0),
                 focal_px: views.map_zoom * height_px / 2.0 * MAP_HEIGHT_M / MAP_RANGE_M,
                 inside: false,
-                carried: true,
+                carrier,
             },
             _ => return None,
         })

@@ -1,186 +1,217 @@
-//! The things that move: aircraft, the ghost of an earlier flight, and smoke.
+//! The things that move: the looks of each kind of aircraft and object, and where each one is.
 
+mod aircraft;
+mod objects;
+
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use hardpoint_engine::world::{Craft, Mode};
-use hardpoint_engine::{Engine, TICK_S, ValueId, World};
+use hardpoint_engine::world::Craft;
+use hardpoint_engine::{Engine, TICK_S, World};
+use hardpoint_flight::body::Body;
 use hardpoint_flight::earth::Local;
-use hardpoint_plugin_api::abi::graphics::Sprite;
-use hardpoint_plugin_api::description::Description;
-use hardpoint_scenery::Scenery;
-use hardpoint_scenery::noise::{fractions, hash};
+use hardpoint_plugin_api::abi::object::PLAYER;
+use hardpoint_plugin_api::description::{Description, ObjectDescription};
 
 use super::Subject;
-use super::model::{Figure, Model};
+use super::model::Model;
 use super::scene::Scene;
 
-/// From higher than this many of its radii, an aircraft's shadow is lost in the sun's blur.
+/// From higher than this many of its radii, a thing's shadow is lost in the sun's blur.
 const SHADOW_RADII: f64 = 80.0;
-/// Of a great fleet, only the nearest are drawn.
-const MOST_DRAWN: usize = 200;
-const GHOST_TINT: [u8; 4] = [120, 220, 255, 110];
+/// With a smaller radius than this a thing is only a speck, and with less than the second, nothing.
+const SPECK_PX: [f64; 2] = [1.6, 0.2];
+/// The views keep clear of an object as if it were this much larger, to show what goes on round it.
+const SUBJECT_MARGIN_M: f64 = 2.5;
+const FLASH_S: f64 = 1.5;
+const FLASH_TINT: [u8; 4] = [255, 60, 40, 255];
 const WRECK_TINT: [u8; 4] = [84, 76, 72, 255];
-const PUFFS: u32 = 40;
-const PUFF_LIFE_S: f64 = 5.0;
 
-/// The looks of the aircraft in use.
+/// What has been made from descriptions, for as long as anything else holds them.
+struct Wardrobe<D, M>(HashMap<*const D, (Arc<D>, M)>);
+
+impl<D, M> Default for Wardrobe<D, M> {
+    fn default() -> Self {
+        Wardrobe(HashMap::new())
+    }
+}
+
+impl<D, M> Wardrobe<D, M> {
+    fn stock(&mut self, description: &Arc<D>, make: impl FnOnce() -> M) {
+        self.0.entry(Arc::as_ptr(description)).or_insert_with(|| (description.clone(), make()));
+    }
+
+    fn of(&self, description: &Arc<D>) -> &M {
+        &self.0[&Arc::as_ptr(description)].1
+    }
+
+    fn tidy(&mut self) {
+        self.0.retain(|_, (description, _)| Arc::strong_count(description) > 1);
+    }
+}
+
+/// The looks of all that is in a world.
+#[derive(Default)]
 pub struct Cast {
-    model: Model,
-    made_from: Arc<Description>,
+    aircraft: Wardrobe<Description, Model>,
+    objects: Wardrobe<ObjectDescription, Option<Model>>,
+    /// When each destroyed thing was first seen so; none before the first frame.
+    destroyed_s: Option<HashMap<u64, f64>>,
 }
 
-/// Where the player's datum is in body axes, from the centre of mass. Copies differ by little.
-fn datum_m(world: &World) -> DVec3 {
-    -world.reading().mass.centre_m
+/// A world between two ticks.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub world: &'a World,
+    pub between: f64,
 }
 
-fn body_to_ecef(craft: &Craft, datum_m: DVec3, between: f64) -> DAffine3 {
-    let body = craft.body_at(between);
+impl Moment<'_> {
+    pub fn time_s(&self) -> f64 {
+        (self.world.day().time_s() - (1.0 - self.between) * TICK_S).max(0.0)
+    }
+
+    /// From an aircraft's body axes, whose origin is its datum.
+    fn placing(&self, description: &Arc<Description>, craft: &Craft) -> DAffine3 {
+        let Description { mass, fuel, payload, .. } = &**description;
+        let centre_m = match Arc::ptr_eq(description, &self.world.model().description) {
+            // Copies differ from the player by little.
+            true => self.world.reading().mass.centre_m,
+            false => {
+                let fuelled = mass.with_point(fuel.start_kg, fuel.at_m);
+                fuelled.with_point(payload.start_kg, payload.at_m).centre_m
+            }
+        };
+        placed(&craft.body_at(self.between)) * DAffine3::from_translation(-centre_m)
+    }
+}
+
+fn placed(body: &Body) -> DAffine3 {
     DAffine3::from_rotation_translation(body.body_to_ecef, body.position_ecef_m)
-        * DAffine3::from_translation(datum_m)
 }
 
 impl Cast {
-    /// A model that cannot be read is reported, and a plain aircraft stands in.
-    pub fn new(engine: &mut Engine) -> Self {
-        let aircraft = engine.world().model();
-        let made_from = aircraft.description.clone();
-        let (model, error) = Model::new(aircraft);
-        if let Some(error) = error {
-            let detail = format!("{}: {error:#}; a plain aircraft stands in", aircraft.version.id);
-            engine.event("model-rejected", detail);
+    /// Makes the looks that it lacks. A model that cannot be read is reported, and a plain aircraft
+    /// stands in.
+    pub fn dress(&mut self, engine: &mut Engine) {
+        let (world, mut rejected) = (engine.world(), Vec::new());
+        self.aircraft.tidy();
+        self.objects.tidy();
+        for aircraft in world.models() {
+            self.aircraft.stock(&aircraft.description, || {
+                let (model, error) = Model::of_aircraft(aircraft);
+                rejected.extend(error.map(|error| (aircraft.version.id.clone(), error)));
+                model
+            });
         }
-        Cast { model, made_from }
-    }
-
-    pub fn suits(&self, world: &World) -> bool {
-        Arc::ptr_eq(&self.made_from, &world.model().description)
-    }
-
-    pub fn subject(&self, world: &World, between: f64) -> Subject {
-        let (body, to_ecef) = (
-            world.player().body_at(between),
-            body_to_ecef(world.player(), datum_m(world), between),
-        );
-        Subject {
-            time_s: (world.day().time_s() - (1.0 - between) * TICK_S).max(0.0),
-            centre_ecef_m: to_ecef.transform_point3(self.model.centre_m),
-            eye_ecef_m: to_ecef.transform_point3(self.made_from.eye_m),
-            attitude: body.body_to_ecef,
-            velocity_ecef_mps: body.velocity_ecef_mps,
-            radius_m: self.model.radius_m,
+        for kind in world.kinds().iter().filter(|kind| !kind.objects().is_empty()) {
+            self.objects.stock(&kind.description, || Model::of_object(&kind.description.shape));
+        }
+        for (id, error) in rejected {
+            engine.event("model-rejected", format!("{id}: {error:#}; a plain aircraft stands in"));
         }
     }
 
-    /// The aircraft worth drawing, each with its radius in pixels.
-    fn in_sight<'a>(&self, scene: &Scene, world: &'a World) -> Vec<(&'a Craft, f64)> {
-        let radius_m = self.model.radius_m;
-        let near = world
-            .crafts()
-            .filter(|craft| scene.sees(craft.body.position_ecef_m, SHADOW_RADII * radius_m));
-        let size_px = |craft: &Craft| {
-            radius_m * scene.px_per_m(craft.body.position_ecef_m.distance(scene.eye_ecef_m))
+    /// Once a frame.
+    pub fn note_losses(&mut self, world: &World) {
+        let (before, now_s) = (self.destroyed_s.take(), world.day().time_s());
+        let aircraft = world.aircraft().map(|(_, craft)| (craft.number, craft.health));
+        let harmable = world.kinds().iter().filter(|kind| kind.description.hit_points > 0.0);
+        let objects = harmable.flat_map(|kind| kind.objects()).map(|it| (it.handle, it.health()));
+        let since = |(handle, _)| match &before {
+            Some(before) => (handle, before.get(&handle).copied().unwrap_or(now_s)),
+            None => (handle, f64::NEG_INFINITY),
         };
-        let mut crafts: Vec<_> =
-            near.map(|craft| (craft, size_px(craft))).filter(|(_, px)| *px > 0.4).collect();
-        crafts.sort_by(|a, b| b.1.total_cmp(&a.1));
-        crafts.truncate(MOST_DRAWN);
-        crafts
+        let destroyed = aircraft.chain(objects).filter(|(_, health)| *health <= 0.0);
+        self.destroyed_s = Some(destroyed.map(since).collect());
     }
 
-    /// `inside` says that the eye is the player's.
-    pub fn add_aircraft(&self, scene: &mut Scene, world: &World, between: f64, inside: bool) {
-        for (craft, size_px) in self.in_sight(scene, world) {
-            let from_inside = inside && craft.number == 0;
-            // With no eye point given, the pilot would look out through the middle of the airframe.
-            if from_inside && self.made_from.eye_m == DVec3::ZERO {
-                continue;
-            }
-            let at_ecef_m = craft.body.position_ecef_m;
-            let ground = (world.day().grounded && size_px > 3.0)
-                .then(|| shadow_place(scene, world.scenery(), at_ecef_m))
-                .filter(|(place_m, _)| {
-                    place_m.distance(at_ecef_m) < SHADOW_RADII * self.model.radius_m
-                })
-                .map(|(place_m, normal_ecef)| scene.plane(place_m, normal_ecef));
-            // Working out a copy's values is dear, and from afar the player's will do.
-            let number = if size_px > 40.0 { craft.number } else { 0 };
-            let figure = Figure {
-                body_to_ecef: body_to_ecef(craft, datum_m(world), between),
-                tint: if craft.mode == Mode::Wrecked { WRECK_TINT } else { [255; 4] },
-                value: &|name| world.get_of(ValueId::named(name), number).unwrap_or(f64::NAN),
-                ground,
-                from_inside,
+    /// What has been destroyed flashes for a while, and is then black.
+    fn tint(&self, handle: u64, moment: Moment) -> [u8; 4] {
+        let since_s = self.destroyed_s.as_ref().and_then(|destroyed| destroyed.get(&handle));
+        match since_s.map(|since_s| moment.world.day().time_s() - since_s) {
+            Some(dead_s) if !(0.0..FLASH_S).contains(&dead_s) => WRECK_TINT,
+            Some(dead_s) if (3.0 * dead_s).fract() < 0.5 => FLASH_TINT,
+            _ => [255; 4],
+        }
+    }
+
+    pub fn player(&self, moment: Moment) -> Subject {
+        self.subject(moment, PLAYER).expect("a world has a player")
+    }
+
+    /// An aircraft or an object as the views need it, unless it has gone.
+    pub fn subject(&self, moment: Moment, handle: u64) -> Option<Subject> {
+        let subject =
+            |body: Body, to_ecef: DAffine3, [centre_m, eye_m]: [DVec3; 2], radius_m| Subject {
+                handle,
+                time_s: moment.time_s(),
+                centre_ecef_m: to_ecef.transform_point3(centre_m),
+                eye_ecef_m: to_ecef.transform_point3(eye_m),
+                attitude: body.body_to_ecef,
+                velocity_ecef_mps: body.velocity_ecef_mps,
+                radius_m,
             };
-            self.model.add_to(scene, &figure);
+        if let Some((aircraft, craft)) = moment.world.craft(handle) {
+            let (model, body) =
+                (self.aircraft.of(&aircraft.description), craft.body_at(moment.between));
+            let points_m = [model.centre_m, aircraft.description.eye_m];
+            return Some(subject(
+                body,
+                moment.placing(&aircraft.description, craft),
+                points_m,
+                model.radius_m,
+            ));
         }
-    }
-
-    pub fn add_ghost(&self, scene: &mut Scene, ghost: &World, between: f64) {
-        let body_to_ecef = body_to_ecef(ghost.player(), datum_m(ghost), between);
-        let value = &|name: &str| ghost.value(name);
-        // While the two still fly as one, it would only fog the cockpit.
-        if body_to_ecef.transform_point3(self.model.centre_m).distance(scene.eye_ecef_m)
-            > self.model.radius_m
-        {
-            self.model.add_to(
-                scene,
-                &Figure { body_to_ecef, tint: GHOST_TINT, value, ground: None, from_inside: false },
-            );
-        }
-    }
-
-    /// A damaged aircraft trails smoke, and a wreck burns. Each puff is a function of the time, so
-    /// nothing is kept and a rewind needs no care.
-    pub fn add_smoke(&self, scene: &mut Scene, world: &World, between: f64) {
-        let beat = f64::from(scene.outlook.time_s) / PUFF_LIFE_S * f64::from(PUFFS);
-        let (up, radius_m) = (-scene.local.down_ecef, self.model.radius_m);
-        let smoking =
-            self.in_sight(scene, world).into_iter().filter(|(craft, _)| craft.health < 1.0);
-        for (craft, _) in smoking.take(10) {
-            let (body, wrecked) = (craft.body_at(between), craft.mode == Mode::Wrecked);
-            let flow_mps = match wrecked {
-                true => up * 10.0 + scene.local.east_ecef * 2.5,
-                false => up * 2.0 - body.velocity_ecef_mps.clamp_length_max(radius_m * 4.0),
-            };
-            for puff in 0..PUFFS {
-                let age = (f64::from(puff) + beat.fract()) / f64::from(PUFFS);
-                let [x, y, z, shade, ..] =
-                    fractions(hash(craft.number, (beat as u64).wrapping_sub(puff.into()), 0));
-                let size_m = radius_m * (0.2 + 1.1 * age);
-                let at_m = body.position_ecef_m
-                    + flow_mps * age * PUFF_LIFE_S
-                    + (DVec3::new(x, y, z) - 0.5) * size_m;
-                let grey = (36.0 + 70.0 * age + 24.0 * shade) as u8;
-                let colour =
-                    [grey, grey, grey, (210.0 * (1.0 - 0.8 * craft.health) * (1.0 - age)) as u8];
-                scene.puffs.push(Sprite {
-                    at_m: scene.place_m(at_m),
-                    radius_m: size_m as f32,
-                    colour,
-                });
-                if wrecked && age < 0.1 {
-                    scene.lamp(
-                        at_m,
-                        (0.45 * radius_m) as f32,
-                        [255, 150, 40],
-                        1.0 - 9.0 * age as f32,
-                    );
-                }
-            }
-        }
+        let (kind, object) = moment.world.object(handle)?;
+        let (model, body) =
+            (self.objects.of(&kind.description).as_ref(), object.body_at(moment.between));
+        let (centre_m, radius_m) =
+            model.map_or((DVec3::ZERO, 0.0), |it| (it.centre_m, it.radius_m));
+        let points_m = [centre_m, centre_m + DVec3::X * radius_m];
+        Some(subject(body, placed(&body), points_m, radius_m + SUBJECT_MARGIN_M))
     }
 }
 
-/// A point of the ground about where the sun casts a point's shadow, and its normal.
-fn shadow_place(scene: &Scene, scenery: &Scenery, point_ecef_m: DVec3) -> (DVec3, DVec3) {
+/// Keeps the largest so many, largest first.
+fn keep_largest<T>(sized: &mut Vec<(f64, T)>, most: usize) {
+    let larger = |a: &(f64, T), b: &(f64, T)| b.0.total_cmp(&a.0);
+    if sized.len() > most {
+        sized.select_nth_unstable_by(most, larger);
+        sized.truncate(most);
+    }
+    sized.sort_by(larger);
+}
+
+/// Marks a thing that is too small to see by its shape.
+fn add_speck(scene: &mut Scene, at_ecef_m: DVec3, radius_px: f64) {
+    let [largest_px, smallest_px] = SPECK_PX;
+    let fading = (radius_px / smallest_px - 1.0).min(1.0).min(largest_px + 1.0 - radius_px);
+    if fading > 0.0 {
+        scene.speck(at_ecef_m, fading);
+    }
+}
+
+/// The plane of the ground about where the sun casts a thing's shadow, if that is worth drawing.
+fn shadow_plane(
+    scene: &Scene,
+    world: &World,
+    at_ecef_m: DVec3,
+    [radius_m, radius_px]: [f64; 2],
+) -> Option<[f32; 4]> {
+    if !(world.day().grounded && scene.shadows && radius_px > 3.0) {
+        return None;
+    }
     let under = |point_m| {
         let local = Local::at(point_m);
-        let ground = scenery.ground(-local.down_ecef);
+        let ground = world.scenery().ground(-local.down_ecef);
         (Local { altitude_m: ground.elevation_m, ..local }.position_ecef_m(), ground.normal_ecef)
     };
     let sun = glam::Vec3::from(scene.outlook.sun).as_dvec3();
-    let height_m = under(point_ecef_m).0.distance(point_ecef_m);
-    under(point_ecef_m - scene.local.to_ecef(sun) * height_m / (-sun.z).max(0.14))
+    let height_m = under(at_ecef_m).0.distance(at_ecef_m);
+    let (place_m, normal_ecef) =
+        under(at_ecef_m - scene.local.to_ecef(sun) * height_m / (-sun.z).max(0.14));
+    (place_m.distance(at_ecef_m) < SHADOW_RADII * radius_m)
+        .then(|| scene.plane(place_m, normal_ecef))
 }

@@ -3,6 +3,7 @@
 mod anaglyph;
 mod camera;
 mod cast;
+mod focus;
 mod gpu;
 mod land;
 mod layout;
@@ -160,7 +161,7 @@ impl Renderer {
         let frame = Frame {
             views,
             between,
-            subject: stage.begin_frame(engine, between),
+            subject: stage.begin_frame(engine, views, between),
             detailed: match views.options.quality {
                 Quality::Auto => still || !self.gpu.is_software(),
                 quality => quality == Quality::High,

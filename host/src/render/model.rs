@@ -1,4 +1,4 @@
-//! An aircraft's looks: its shape as meshes, and their motions.
+//! The looks of an aircraft or an object: its shape as meshes, and their motions.
 
 mod gltf;
 mod skin;
@@ -8,9 +8,9 @@ use std::f64::consts::TAU;
 
 use anyhow::{Result, anyhow};
 use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
-use hardpoint_engine::Model as Aircraft;
+use hardpoint_engine::{Model as Aircraft, ValueId};
 use hardpoint_plugin_api::abi::graphics::*;
-use hardpoint_plugin_api::description::{Motion, Part, Solid};
+use hardpoint_plugin_api::description::{Motion, Part, Shape, Solid};
 use skin::Face;
 
 use super::mesh::{Mesh, paint};
@@ -45,15 +45,21 @@ struct Habit {
 struct Piece {
     mesh: Mesh,
     habit: Habit,
+    /// The place of its motion's value in [`Model::moved_by`].
+    value: usize,
 }
 
 pub struct Model {
     pieces: Vec<Piece>,
+    /// An aircraft at rest in one piece, to be seen from afar.
+    whole: Option<Mesh>,
+    /// The values that its parts follow. The first is the engine's speed.
+    pub moved_by: Vec<ValueId>,
     /// Of the box around it, in body axes.
     pub centre_m: DVec3,
     pub radius_m: f64,
-    /// Its furthest points to the left, to the right and aft, which carry its lights.
-    extremes_m: [DVec3; 3],
+    /// An aircraft's furthest points to the left, to the right and aft, which carry its lights.
+    extremes_m: Option<[DVec3; 3]>,
 }
 
 /// A model in the world.
@@ -61,8 +67,8 @@ pub struct Figure<'a> {
     pub body_to_ecef: DAffine3,
     /// With less than full alpha it is a ghost.
     pub tint: [u8; 4],
-    /// For its motions.
-    pub value: &'a dyn Fn(&str) -> f64,
+    /// Those of [`Model::moved_by`]. With none, an aircraft is drawn in one piece.
+    pub values: Option<&'a [f64]>,
     /// The plane of the ground under it, for its shadow.
     pub ground: Option<[f32; 4]>,
     /// The eye is in it.
@@ -71,7 +77,7 @@ pub struct Figure<'a> {
 
 impl Model {
     /// With why its glTF file was left out, if it was.
-    pub fn new(aircraft: &Aircraft) -> (Self, Option<anyhow::Error>) {
+    pub fn of_aircraft(aircraft: &Aircraft) -> (Self, Option<anyhow::Error>) {
         let (description, shape) = (&aircraft.description, &aircraft.description.shape);
         let (mut groups, error) = match read_gltf(aircraft) {
             Ok(groups) => (groups, None),
@@ -87,11 +93,25 @@ impl Model {
             .iter()
             .chain(&plain)
             .for_each(|part| add_part(&mut groups, modelled, part, description.eye_m));
+        (Model::new(groups, modelled, true), error)
+    }
 
-        let fixed = groups
-            .iter()
-            .filter(|group| group.habit.motion.as_ref().is_none_or(|m| m.hidden_below.is_none()));
-        let corners_m = fixed.flat_map(|group| &group.faces).flat_map(|face| &face.corners_m);
+    /// None if it has no parts.
+    pub fn of_object(shape: &Shape) -> Option<Self> {
+        let mut groups = Vec::new();
+        // With its eye far ahead, nothing blocks the view.
+        shape.parts.iter().for_each(|part| add_part(&mut groups, 0, part, DVec3::INFINITY));
+        (!groups.is_empty()).then(|| Model::new(groups, 0, false))
+    }
+
+    /// The first `modelled` groups are from a glTF file.
+    fn new(groups: Vec<Group>, modelled: usize, is_aircraft: bool) -> Self {
+        // An aircraft's flame and gear come and go. An object may be all of such parts.
+        let lasting = groups.iter().filter(|group| {
+            !is_aircraft || group.habit.motion.as_ref().is_none_or(|it| it.hidden_below.is_none())
+        });
+        let corners_m =
+            lasting.clone().flat_map(|group| &group.faces).flat_map(|face| &face.corners_m);
         let furthest = |way: Vec3| {
             let along = |a: &&Vec3, b: &&Vec3| way.dot(**a).total_cmp(&way.dot(**b));
             corners_m.clone().max_by(along).map_or(DVec3::ZERO, |corner_m| corner_m.as_dvec3())
@@ -101,37 +121,57 @@ impl Model {
             dvec3(x.x, y.y, z.z)
         };
         let (low_m, high_m) = (reach(-1.0), reach(1.0));
-        let extremes_m = [Vec3::NEG_Y, Vec3::Y, Vec3::NEG_X].map(furthest);
+        let extremes_m = is_aircraft.then(|| [Vec3::NEG_Y, Vec3::Y, Vec3::NEG_X].map(furthest));
+        let still = lasting.filter(|group| is_aircraft && group.habit.role == Role::Fixed);
+        let whole = skin::over(still.flat_map(|group| &group.faces), 25.0).upload();
+        let mut moved_by = vec![ValueId::named("engine/rpm")];
         let piece = |(index, Group { faces, habit }): (usize, Group)| {
             // A modeller's triangles are many and their edges mean little; a solid's are its lines.
             let crease_deg = if index < modelled { 25.0 } else { 2.0 };
-            Some(Piece { mesh: skin::over(&faces, crease_deg).upload()?, habit })
+            moved_by.extend(habit.motion.as_ref().map(|motion| ValueId::named(&motion.value)));
+            Some(Piece {
+                mesh: skin::over(&faces, crease_deg).upload()?,
+                habit,
+                value: moved_by.len() - 1,
+            })
         };
-        let model = Model {
+        Model {
             pieces: groups.into_iter().enumerate().filter_map(piece).collect(),
+            whole,
+            moved_by,
             centre_m: low_m.midpoint(high_m),
             radius_m: (low_m.distance(high_m) / 2.0).max(0.05),
             extremes_m,
-        };
-        (model, error)
+        }
     }
 
     pub fn add_to(&self, scene: &mut Scene, figure: &Figure) {
         let centre_ecef_m = figure.body_to_ecef.transform_point3(self.centre_m);
-        let seen = scene.sees(centre_ecef_m, 1.5 * self.radius_m);
-        let (ghost, ground) = (figure.tint[3] < 255, figure.ground.filter(|_| scene.shadows));
-        if !seen && ground.is_none() {
+        if !scene.sees(centre_ecef_m, 1.5 * self.radius_m) && figure.ground.is_none() {
             return;
         }
-        let rpm = (figure.value)("engine/rpm").abs().max(0.0);
+        match (figure.values, &self.whole) {
+            (Some(values), _) => self.add_pieces(scene, figure, values),
+            (None, Some(whole)) => figure.add(scene, whole, DAffine3::IDENTITY, figure.tint),
+            (None, None) => {}
+        }
+        if scene.darkness() > 0.0 && figure.tint[3] == 255 {
+            let colours = [[255, 40, 30], [50, 255, 110], [255, 255, 255]];
+            for (at_m, colour) in self.extremes_m.into_iter().flatten().zip(colours) {
+                let at_ecef_m = figure.body_to_ecef.transform_point3(at_m);
+                scene.lamp(at_ecef_m, 0.012 * self.radius_m as f32, colour, scene.darkness());
+            }
+        }
+    }
+
+    fn add_pieces(&self, scene: &mut Scene, figure: &Figure, values: &[f64]) {
+        let rpm = values[0].abs().max(0.0);
         let sight_ecef = scene.local.to_ecef(Vec3::from(scene.outlook.forward).as_dvec3());
         let noseless = figure.from_inside && sight_ecef.dot(figure.body_to_ecef.x_axis) > -0.4;
         for piece in self.pieces.iter().filter(|piece| !(noseless && piece.habit.blocks_view)) {
-            let Some(mut moved) = piece
-                .habit
-                .motion
-                .as_ref()
-                .map_or(Some(DAffine3::IDENTITY), |motion| pose(motion, figure))
+            let motion = piece.habit.motion.as_ref();
+            let Some(mut moved) =
+                motion.map_or(Some(DAffine3::IDENTITY), |motion| pose(motion, values[piece.value]))
             else {
                 continue;
             };
@@ -150,19 +190,18 @@ impl Model {
                 Role::Disc => continue,
                 Role::Fixed => {}
             }
-            let layer = if tint[3] < 255 { LAYER_TRANSLUCENT } else { LAYER_OBJECT };
-            let instance = scene.add(layer, &piece.mesh, figure.body_to_ecef * moved);
-            instance.placement.tint = tint;
-            if let Some(plane) = ground.filter(|_| layer == LAYER_OBJECT) {
-                (instance.placement.ground, instance.shadow) = (plane, 1);
-            }
+            figure.add(scene, &piece.mesh, moved, tint);
         }
-        if scene.darkness() > 0.0 && !ghost {
-            let colours = [[255, 40, 30], [50, 255, 110], [255, 255, 255]];
-            for (at_m, colour) in self.extremes_m.into_iter().zip(colours) {
-                let at_ecef_m = figure.body_to_ecef.transform_point3(at_m);
-                scene.lamp(at_ecef_m, 0.012 * self.radius_m as f32, colour, scene.darkness());
-            }
+    }
+}
+
+impl Figure<'_> {
+    fn add(&self, scene: &mut Scene, mesh: &Mesh, moved: DAffine3, tint: [u8; 4]) {
+        let layer = if tint[3] < 255 { LAYER_TRANSLUCENT } else { LAYER_OBJECT };
+        let instance = scene.add(layer, mesh, self.body_to_ecef * moved);
+        instance.placement.tint = tint;
+        if let Some(plane) = self.ground.filter(|_| layer == LAYER_OBJECT) {
+            (instance.placement.ground, instance.shadow) = (plane, 1);
         }
     }
 }
@@ -173,9 +212,8 @@ fn turn_about(pivot_m: DVec3, axis: DVec3, angle_rad: f64) -> DAffine3 {
 }
 
 /// None while the part is hidden. A value that does not exist leaves it at rest.
-fn pose(motion: &Motion, figure: &Figure) -> Option<DAffine3> {
-    let value =
-        Some((figure.value)(&motion.value)).filter(|v| v.is_finite()).unwrap_or(motion.rest);
+fn pose(motion: &Motion, value: f64) -> Option<DAffine3> {
+    let value = if value.is_finite() { value } else { motion.rest };
     let angle_rad = ((value - motion.rest) * motion.turn_deg).to_radians();
     let shown = motion.hidden_below.is_none_or(|limit| value > limit);
     shown.then(|| turn_about(motion.pivot_m, motion.axis, angle_rad))

@@ -1,9 +1,11 @@
 //! One viewport's lists, gathered for a driver.
 
-use glam::{DAffine3, DMat3, DVec3, DVec4};
+use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4, Vec3, vec2};
 use hardpoint_flight::earth::Local;
-use hardpoint_plugin_api::abi::graphics::{self as abi, Instance, Outlook, Placement, Sprite};
-use hardpoint_plugin_api::sdk::display::Canvas;
+use hardpoint_plugin_api::abi::graphics::{
+    self as abi, Instance, Line, Outlook, Placement, Sprite,
+};
+use hardpoint_plugin_api::sdk::display::{Align, Canvas};
 
 use super::camera::Camera;
 use super::mesh::{Indices, Mesh};
@@ -18,8 +20,10 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     pub lamps: Vec<Sprite>,
     pub puffs: Vec<Sprite>,
+    lines: Vec<Line>,
     pub canvas: Canvas,
     pub shadows: bool,
+    pub smoke: bool,
     /// The inward normals of the view's four sides.
     sides_ecef: [DVec3; 4],
 }
@@ -50,8 +54,10 @@ impl Scene {
             instances: Vec::new(),
             lamps: Vec::new(),
             puffs: Vec::new(),
+            lines: Vec::new(),
             canvas: Canvas::default(),
             shadows: true,
+            smoke: true,
             sides_ecef: [
                 side(right, width_px),
                 side(-right, width_px),
@@ -78,6 +84,11 @@ impl Scene {
     /// How many pixels a metre covers at that distance.
     pub fn px_per_m(&self, distance_m: f64) -> f64 {
         f64::from(self.outlook.focal_px) / distance_m.max(1e-3)
+    }
+
+    /// Of a ball, in the picture.
+    pub fn radius_px(&self, centre_ecef_m: DVec3, radius_m: f64) -> f64 {
+        radius_m * self.px_per_m(centre_ecef_m.distance(self.eye_ecef_m))
     }
 
     /// As a driver is given it.
@@ -134,9 +145,45 @@ impl Scene {
         }
     }
 
+    /// Its width is in pixels of a picture 720 high.
+    pub fn line(&mut self, ends_ecef_m: [DVec3; 2], width: f64, colour: [u8; 4]) {
+        let [from_m, to_m] = ends_ecef_m.map(|end_m| self.place_m(end_m));
+        let width_px = width as f32 * (self.outlook.height_px / 720.0).max(1.0);
+        self.lines.push(Line { from_m, to_m, width_px, colour });
+    }
+
+    /// A dark dot with a glint on it, so that it shows against any sky and any ground.
+    pub fn speck(&mut self, at_ecef_m: DVec3, strength: f64) {
+        let distance_m = at_ecef_m.distance(self.eye_ecef_m);
+        let clearness = (-2.0 * distance_m / f64::from(self.outlook.visibility_m)).exp();
+        let alpha = |most: f64| (most * strength * clearness) as u8;
+        self.line([at_ecef_m; 2], 3.0, [20, 24, 30, alpha(255.0)]);
+        let glint_m = at_ecef_m - self.local.down_ecef / self.px_per_m(distance_m);
+        self.line([glint_m; 2], 1.5, [235, 240, 245, alpha(230.0)]);
+    }
+
+    /// Where a point is in the picture, if it is there.
+    pub fn pixel(&self, point_ecef_m: DVec3) -> Option<DVec2> {
+        let Outlook { right, down, forward, width_px, height_px, focal_px, .. } = self.outlook;
+        let [x, y, z] = [right, down, forward]
+            .map(|way| Vec3::from(way).dot(self.place_m(point_ecef_m).into()));
+        let at_px = vec2(width_px, height_px) / 2.0 + vec2(x, y) * focal_px / z;
+        (z > 0.0 && self.sees(point_ecef_m, 0.0)).then_some(at_px.as_dvec2())
+    }
+
+    /// Words over the picture, whose height is a share of its own.
+    pub fn label(&mut self, at_px: DVec2, height: f64, colour: [u8; 4], text: &str) {
+        let (mut layer, text) = (self.canvas.layer(), text.to_uppercase());
+        let height_px = (height * f64::from(self.outlook.height_px)).max(9.0);
+        for (colour, offset_px) in [([0, 0, 0, 160], 1.0), (colour, 0.0)] {
+            layer.ink(colour).text(at_px + offset_px, height_px, Align::Centre, &text);
+        }
+        self.canvas.place(&layer, Some);
+    }
+
     /// Puts the lists in the order that drivers are promised, and lends them.
     pub fn lend(&mut self) -> abi::Scene {
-        let distance2_m2 = |at_m: [f32; 3]| glam::Vec3::from(at_m).length_squared().to_bits();
+        let distance2_m2 = |at_m: [f32; 3]| Vec3::from(at_m).length_squared().to_bits();
         self.instances.sort_by_key(|instance| {
             (instance.layer, distance2_m2(instance.placement.rows.map(|row| row[3])))
         });
@@ -151,8 +198,8 @@ impl Scene {
             lamp_count: self.lamps.len(),
             puffs: self.puffs.as_ptr(),
             puff_count: self.puffs.len(),
-            lines: std::ptr::null(),
-            line_count: 0,
+            lines: self.lines.as_ptr(),
+            line_count: self.lines.len(),
             fills: self.canvas.fills.as_ptr(),
             fill_count: self.canvas.fills.len(),
             strokes: self.canvas.strokes.as_ptr(),

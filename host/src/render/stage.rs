@@ -4,14 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use glam::DVec3;
+use glam::{DVec2, DVec3, dvec2};
 use hardpoint_engine::Engine;
 use hardpoint_flight::earth::Local;
 use hardpoint_plugin_api::abi::display::View;
+use hardpoint_plugin_api::abi::object::PLAYER;
 use hardpoint_plugin_api::sdk::display::{Canvas, Stroke};
 
-use super::camera::{Camera, Rig, Subject};
-use super::cast::Cast;
+use super::camera::{Camera, Subject};
+use super::cast::{Cast, Moment};
+use super::focus::Focus;
 use super::land::Land;
 use super::scene::Scene;
 use super::sky::{Sky, Weather};
@@ -25,6 +27,7 @@ const MAP_WEATHER: Weather = Weather { hour: 14.5, clouds: 0.0, visibility_m: 1e
 pub struct Frame<'a> {
     pub views: &'a Views,
     pub between: f64,
+    /// The player.
     pub subject: Subject,
     pub detailed: bool,
     /// With none, it waits for all its terrain.
@@ -36,27 +39,26 @@ pub struct Stage {
     pub land: Land,
     sky: Sky,
     cast: Cast,
-    rig: Rig,
+    focus: Focus,
 }
 
 impl Stage {
-    pub fn new(engine: &mut Engine) -> Self {
+    pub fn new(engine: &Engine) -> Self {
         let land = Land::new(engine.world().scenery().clone());
-        Stage { land, sky: Sky::new(), cast: Cast::new(engine), rig: Rig::default() }
+        Stage { land, sky: Sky::new(), cast: Cast::default(), focus: Focus::default() }
     }
 
     /// Catches up with the world, and says where the player is.
-    pub fn begin_frame(&mut self, engine: &mut Engine, between: f64) -> Subject {
+    pub fn begin_frame(&mut self, engine: &mut Engine, views: &Views, between: f64) -> Subject {
         if !Arc::ptr_eq(&self.land.scenery, engine.world().scenery()) {
             self.land = Land::new(engine.world().scenery().clone());
         }
-        if !self.cast.suits(engine.world()) {
-            self.cast = Cast::new(engine);
-        }
+        self.cast.dress(engine);
+        self.cast.note_losses(engine.world());
         self.land.begin_frame();
-        let subject = self.cast.subject(engine.world(), between);
-        self.rig.advance(&subject);
-        subject
+        let moment = Moment { world: engine.world(), between };
+        self.focus.advance(&self.cast, moment, views.riding);
+        self.cast.player(moment)
     }
 
     /// For an eye that lies `side` of the eyes' separation to the right.
@@ -68,11 +70,30 @@ impl Stage {
         size_px: [f64; 2],
         side: f64,
     ) -> Result<(Scene, Camera)> {
+        // A fault in the last viewport may have brought other code.
+        self.cast.dress(engine);
         let (Frame { views, subject, between, .. }, world) = (*frame, engine.world());
         let main = view == layout::MAIN;
         let view = if main { views.view_name() } else { view };
         let ground = world.day().grounded.then(|| &**world.scenery());
-        let mut look = |view| self.rig.camera((view, main), views, &subject, ground, size_px);
+        let Focus { player, ridden, weapon, target } = &mut self.focus;
+        let other = match view {
+            "weapon" => Some(weapon),
+            "map" | "target" | "pan" => None,
+            _ => main.then_some(ridden),
+        };
+        let other = other.filter(|other| other.subject.is_some() && Views::is_camera(view));
+        let follower = other.unwrap_or(player);
+        let watched = follower.subject.unwrap_or(subject);
+        // Only an aircraft has a cockpit, and it is of no use once its pilot has left.
+        let view = match view {
+            "cockpit" | "rear" | "left" | "right" if world.craft(watched.handle).is_none() => {
+                "orbit"
+            }
+            view => view,
+        };
+        let subjects = (&watched, target.as_ref());
+        let mut look = |view| follower.rig.camera((view, main), views, subjects, ground, size_px);
         let outdoors = look(view);
         // A page that is no camera's, such as the radar's, has the map's scale.
         let mut camera = outdoors.or_else(|| look("map")).expect("the map has a camera");
@@ -80,7 +101,7 @@ impl Stage {
 
         let mut scene = Scene::new(&camera, size_px);
         scene.outdoors = outdoors.is_some();
-        scene.shadows = views.options.shadows;
+        (scene.shadows, scene.smoke) = (views.options.shadows, views.options.smoke);
         scene.outlook.detail = frame.detailed.into();
         scene.outlook.time_s = (subject.time_s % 3600.0) as f32;
         scene.outlook.height_m = (scene.local.altitude_m - world.elevation_m(&scene.local)) as f32;
@@ -94,16 +115,22 @@ impl Stage {
             if ground.is_some() {
                 self.land.add_to(&mut scene, frame.deadline);
             }
-            self.cast.add_aircraft(&mut scene, world, between, camera.inside);
+            let moment = Moment { world, between };
+            self.cast.add_aircraft(&mut scene, moment, camera.inside.then_some(watched.handle));
+            self.cast.add_objects(&mut scene, moment);
             if let Some(ghost) = engine.ghost() {
-                self.cast.add_ghost(&mut scene, &ghost.world, between);
+                self.cast.add_ghost(&mut scene, moment, Moment { world: &ghost.world, between });
             }
-            if views.options.smoke {
-                self.cast.add_smoke(&mut scene, world, between);
-            }
+        }
+        if watched.handle != PLAYER {
+            // The displays are the player's, and would mislead here.
+            let at_px = dvec2(0.5, 0.94) * DVec2::from(size_px);
+            scene.label(at_px, 0.024, [255; 4], world.name_of(watched.handle).unwrap_or_default());
+            return Ok((scene, camera));
         }
         let page = match view {
             _ if camera.inside => "hud",
+            "target" | "pan" if self.focus.target.is_some() => "target",
             _ if scene.outdoors && view != "map" => "overlay",
             page => page,
         };

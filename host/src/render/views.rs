@@ -4,15 +4,20 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
+use hardpoint_engine::World;
 use hardpoint_files::did_you_mean;
+use hardpoint_plugin_api::abi::object::PLAYER;
 use serde::{Deserialize, Serialize};
 
+use super::focus::mounts;
 use super::layout::{self, Pane};
 
 const ZOOM_STEP: f64 = 1.26;
 const LOOK_STEP_DEG: f64 = 5.0;
 /// `view next` goes round these.
 const TOUR: usize = 7;
+/// The rest of the names are pages.
+const CAMERAS: usize = 13;
 const STEREO_NAMES: [&str; 4] = ["off", "side-by-side", "cross-eyed", "anaglyph"];
 
 /// How much is drawn.
@@ -91,6 +96,8 @@ pub struct Views {
     /// What `swap-view` brings in.
     alternate: String,
     layout: String,
+    /// What the main view is of, in place of the player.
+    pub(super) riding: Option<u64>,
     /// To the right, and upward.
     pub(super) look_deg: [f64; 2],
     pub(super) zoom: f64,
@@ -109,6 +116,7 @@ impl Default for Views {
             view: "cockpit".into(),
             alternate: "map".into(),
             layout: "full".into(),
+            riding: None,
             look_deg: [0.0; 2],
             zoom: 1.0,
             map_zoom: 1.0,
@@ -130,6 +138,9 @@ impl Views {
         "rear",
         "left",
         "right",
+        "target",
+        "pan",
+        "weapon",
         "instruments",
         "radar",
         "panel",
@@ -142,7 +153,12 @@ impl Views {
         (
             "view",
             "NAME|next",
-            "Cockpit, chase, follow, orbit, tower, fly-by, map, rear, or a display",
+            "Cockpit, chase, follow, orbit, tower, fly-by, map, rear, target, pan, weapon, or a display",
+        ),
+        (
+            "ride",
+            "next|previous|HANDLE|off",
+            "Moves the main view to another aircraft or an object",
         ),
         ("swap-view", "", "Swaps the main view with the alternate one, at first the map"),
         ("layout", "NAME|next", "Arranges several views in the window"),
@@ -155,6 +171,10 @@ impl Views {
         ("map-zoom", "FACTOR|in|out|reset", "Magnifies the map"),
         ("stereo", "off|side-by-side|cross-eyed|anaglyph|next", "Draws a picture for each eye"),
     ];
+
+    pub(super) fn is_camera(name: &str) -> bool {
+        Views::NAMES[..CAMERAS].contains(&name)
+    }
 
     pub fn view_name(&self) -> &str {
         &self.view
@@ -204,7 +224,34 @@ impl Views {
         ];
     }
 
-    /// Carries out one of [`Views::COMMANDS`].
+    /// Carries out `ride`, which is the one command that needs the world.
+    pub fn ride(&mut self, world: &World, wanted: &str) -> Result<()> {
+        let mounts = mounts(world);
+        let now = mounts.iter().position(|&handle| Some(handle) == self.riding).unwrap_or(0);
+        let handle = match wanted {
+            "" | "next" | "previous" if mounts.len() == 1 => bail!("there is nothing else to ride"),
+            "" | "next" => mounts[(now + 1) % mounts.len()],
+            "previous" => mounts[(now + mounts.len() - 1) % mounts.len()],
+            "off" => PLAYER,
+            _ => {
+                let handle = number(wanted).map(|handle| handle as u64);
+                let usage =
+                    format!("`ride` takes next, previous, off or a handle, and not `{wanted}`");
+                let handle = handle.context(usage)?;
+                world
+                    .id_of(handle)
+                    .map(|_| handle)
+                    .with_context(|| format!("nothing has the handle {handle}"))?
+            }
+        };
+        self.riding = Some(handle).filter(|&handle| handle != PLAYER);
+        if self.riding.is_some() && !["follow", "orbit", "tower", "fly-by"].contains(&&*self.view) {
+            self.command("view chase")?;
+        }
+        Ok(())
+    }
+
+    /// Carries out any other of [`Views::COMMANDS`].
     pub fn command(&mut self, line: &str) -> Result<()> {
         let (name, argument) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         match (name, argument.trim()) {
@@ -213,6 +260,7 @@ impl Views {
                 let names = if wanted == "next" { &all[..TOUR] } else { &all };
                 self.view = names[choose("view", wanted, &self.view, names)?].into();
                 (self.look_deg, self.zoom) = ([0.0; 2], 1.0);
+                self.riding.take_if(|_| self.view == "cockpit");
             }
             ("swap-view", _) => std::mem::swap(&mut self.view, &mut self.alternate),
             ("layout", wanted) => {

@@ -40,6 +40,22 @@ pub fn gear_lock() -> Clip {
     Clip::Notes(vec![Note { loudness: 0.6, ..Note::burst(180.0, 0.18) }])
 }
 
+/// The player has hit something.
+pub fn hit() -> Clip {
+    Clip::Notes(vec![Note { loudness: 0.4, decay: 1.0, noise: 0.2, ..Note::tone(2400.0, 0.06) }])
+}
+
+/// The player has been hit.
+pub fn damage() -> Clip {
+    let clang = Note { loudness: 1.0, decay: 1.0, noise: 0.5, ..Note::tone(310.0, 0.3) };
+    Clip::Notes(vec![Note::burst(3500.0, 0.04), clang])
+}
+
+pub fn radar_lock() -> Clip {
+    let beep = Note { loudness: 0.35, ..Note::tone(1480.0, 0.07) };
+    Clip::Notes(vec![beep, Note::rest(0.04), Note { length_s: 0.2, ..beep }])
+}
+
 pub fn of_event(kind: &str) -> Option<(Clip, Place)> {
     let at_aircraft = |notes: &[Note]| Some((Clip::Notes(notes.into()), Place::Aircraft));
     match kind {

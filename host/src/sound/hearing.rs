@@ -1,8 +1,12 @@
 //! From the flight's values to how loud and how high each steady sound is.
 
+use hardpoint_plugin_api::abi::object::NOBODY;
+use hardpoint_plugin_api::sdk::sound::Place;
+
+use super::{Clip, clips};
 use crate::settings::{SoundLevel, SoundSettings};
 
-const SOUND_SPEED_MPS: f64 = 340.0;
+pub const SOUND_SPEED_MPS: f64 = 340.0;
 /// Within this distance an aircraft is at full loudness.
 const NEAR_M: f64 = 60.0;
 const GEAR_LIMIT_MPS: f64 = 150.0;
@@ -47,6 +51,8 @@ pub struct Scene {
     pub stall_horn: f32,
     pub warning: f32,
     pub emergency: f32,
+    /// A missile is coming.
+    pub threat: f32,
     pub variometer: f32,
     pub climb_mps: f32,
     /// These four apply to all that comes from the aircraft.
@@ -56,22 +62,32 @@ pub struct Scene {
     pub treble_hz: f32,
 }
 
+impl Scene {
+    pub fn silence() -> Self {
+        Scene { doppler: 1.0, engine_hz: 30.0, ..Scene::default() }
+    }
+}
+
 /// Remembers enough to tell what is changing.
 #[derive(Default)]
 pub struct Ears {
     /// The simulated time and the gear's extension when last heard.
     gear: Option<(f64, f64)>,
     gear_moving: bool,
+    /// When last heard.
+    health: f64,
+    locked: bool,
 }
 
 impl Ears {
-    /// The scene now, and whether the gear has just locked.
+    /// The scene now, and the sounds of what has just changed.
     pub fn listen(
         &mut self,
         value: &mut dyn FnMut(&str) -> f64,
         listener: Listener,
         settings: &SoundSettings,
-    ) -> (Scene, bool) {
+    ) -> (Scene, Vec<(Clip, Place)>) {
+        let is_doomed = value("state/health") == 0.0;
         let mut get = |name: &str| Some(value(name)).filter(|v| v.is_finite()).unwrap_or(0.0);
         let (time_s, gear) = (get("time/sim-s"), get("gear/extension"));
         let was_moving = self.gear_moving;
@@ -79,11 +95,15 @@ impl Ears {
             let changed = self.gear.replace((time_s, gear)).is_some_and(|(_, then)| then != gear);
             self.gear_moving = changed && gear > 0.0 && gear < 1.0;
         }
+        let (health, locked) = (get("state/health"), get("radar/locked") > 0.0);
+        // Strain wears an airframe down a little at each tick, which is no blow.
+        let struck = std::mem::replace(&mut self.health, health) - health > 0.03;
+        let just_locked = locked & !std::mem::replace(&mut self.locked, locked);
         let volume = settings.volume.clamp(0.0, 1.0) as f32;
         let volume = if settings.level == SoundLevel::Off { 0.0 } else { volume };
         let mut scene = Scene { volume, engine_hz: 30.0, ..heard_from(listener) };
         if listener == Listener::Paused || get("state/crashed") > 0.0 {
-            return (scene, false);
+            return (scene, Vec::new());
         }
 
         let (power, rpm) = (get("engine/power").clamp(0.0, 1.0), get("engine/rpm"));
@@ -125,14 +145,25 @@ impl Ears {
         if !on_ground {
             scene.stall_horn = f32::from(get("air/stall-warning") > 0.0);
             scene.warning = f32::from(too_fast || over_g || out_of_fuel);
-            scene.emergency = f32::from(pull_up);
+            scene.emergency = f32::from(pull_up || is_doomed);
             // Silent in the ordinary sink of a glide, as glider pilots set theirs.
             let telling = !(-0.2..2.5).contains(&sink_mps);
             scene.variometer = f32::from(scene.engine == Engine::None && telling);
             scene.climb_mps = -sink_mps.clamp(-6.0, 6.0) as f32;
         }
-        (scene, was_moving && !self.gear_moving)
+        scene.threat = f32::from(![0.0, NOBODY as f64].contains(&get("radar/threat")));
+        let changes = [
+            (was_moving && !self.gear_moving).then(|| (clips::gear_lock(), Place::Aircraft)),
+            struck.then(|| (clips::damage(), Place::Aircraft)),
+            just_locked.then(|| (clips::radar_lock(), Place::Headset)),
+        ];
+        (scene, changes.into_iter().flatten().collect())
     }
+}
+
+/// Air takes the treble first.
+pub fn treble_hz(nearness: f64) -> f64 {
+    600.0 + 9000.0 * nearness.sqrt()
 }
 
 fn heard_from(listener: Listener) -> Scene {
@@ -140,8 +171,7 @@ fn heard_from(listener: Listener) -> Scene {
         Listener::Outside { distance_m, closing_mps, right } => {
             let nearness = NEAR_M / distance_m.max(NEAR_M);
             let doppler = 1.0 / (1.0 - closing_mps / SOUND_SPEED_MPS).clamp(0.4, 2.5);
-            // Air takes the treble first.
-            (nearness, doppler, right.clamp(-1.0, 1.0), 600.0 + 9000.0 * nearness.sqrt())
+            (nearness, doppler, right.clamp(-1.0, 1.0), treble_hz(nearness))
         }
         Listener::Cockpit | Listener::Paused => (0.8, 1.0, 0.0, 2500.0),
     };

@@ -4,6 +4,7 @@ mod clips;
 mod hearing;
 #[allow(unsafe_code, reason = "the host's side of the sound ABI")]
 pub mod service;
+mod surroundings;
 mod synth;
 mod voices;
 
@@ -12,23 +13,44 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
 
 pub use clips::{Clip, TUNES, tune};
+use hardpoint_engine::objects::DeedKind;
+use hardpoint_engine::{ValueId, World};
+use hardpoint_plugin_api::abi::object::PLAYER;
 use hardpoint_plugin_api::sdk::sound::Place;
 pub use hearing::Listener;
 use kira::backend::Backend;
 use kira::sound::{Sound, SoundData};
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
+pub use surroundings::Ear;
 
 use crate::settings::SoundSettings;
 
 enum Message {
     Scene(hearing::Scene),
-    Play(Clip, Place),
+    /// Of the nearest other aircraft, of which only the engine is heard.
+    Passer(hearing::Scene),
+    Play(Clip, Origin),
+}
+
+/// Where a clip comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Origin {
+    Aboard(Place),
+    /// As in a scene.
+    Afar {
+        nearness: f32,
+        right: f32,
+        treble_hz: f32,
+    },
 }
 
 /// The game's end of the mix. With no device behind it, all that it is sent is dropped.
 pub struct Speaker {
     sender: SyncSender<Message>,
     ears: hearing::Ears,
+    surroundings: surroundings::Surroundings,
+    /// The player has hit something since the last frame.
+    scored: bool,
     /// Its thread holds the device open until this is dropped.
     _device: Option<(mpsc::Sender<Infallible>, JoinHandle<()>)>,
 }
@@ -47,7 +69,8 @@ impl SoundData for Source {
 impl Speaker {
     fn unplugged() -> (Speaker, Source) {
         let (sender, messages) = mpsc::sync_channel(256);
-        let speaker = Speaker { sender, ears: hearing::Ears::default(), _device: None };
+        let (ears, surroundings) = Default::default();
+        let speaker = Speaker { sender, ears, surroundings, scored: false, _device: None };
         (speaker, Source(synth::Synth::new(messages)))
     }
 
@@ -74,7 +97,7 @@ impl Speaker {
     }
 
     pub fn play(&self, clip: Clip, place: Place) {
-        self.send(Message::Play(clip, place));
+        self.send(Message::Play(clip, Origin::Aboard(place)));
     }
 
     /// Makes the noise of one of the world's events, if it has one.
@@ -91,14 +114,34 @@ impl Speaker {
         listener: Listener,
         settings: &SoundSettings,
     ) {
-        let (scene, gear_locked) = self.ears.listen(value, listener, settings);
+        let (scene, changes) = self.ears.listen(value, listener, settings);
         self.send(Message::Scene(scene));
-        if gear_locked {
-            self.play(clips::gear_lock(), Place::Aircraft);
-        }
-        for (clip, place) in service::take_waiting() {
+        let scored = std::mem::take(&mut self.scored).then(|| (clips::hit(), Place::Headset));
+        for (clip, place) in changes.into_iter().chain(scored).chain(service::take_waiting()) {
             self.play(clip, place);
         }
+    }
+
+    /// Follows the rest of the world; call it every frame. With no ear, the flight stands still.
+    pub fn surround(&mut self, world: &World, ear: Option<&Ear>, settings: &SoundSettings) {
+        for (clip, origin) in
+            ear.map(|ear| self.surroundings.listen(world, ear)).unwrap_or_default()
+        {
+            self.send(Message::Play(clip, origin));
+        }
+        let passer = ear.and_then(|ear| ear.passer(world)).map(|(handle, listener)| {
+            let mut value =
+                |name: &str| world.get_of(ValueId::named(name), handle).unwrap_or(f64::NAN);
+            hearing::Ears::default().listen(&mut value, listener, settings).0
+        });
+        self.send(Message::Passer(passer.unwrap_or_else(hearing::Scene::silence)));
+    }
+
+    /// Notes what the last tick did; call it after each.
+    pub fn ticked(&mut self, world: &World) {
+        let mut own =
+            world.deeds().iter().filter(|it| it.signal.from == PLAYER && it.thing.handle != PLAYER);
+        self.scored |= own.any(|deed| matches!(deed.kind, DeedKind::Hit | DeedKind::Claimed));
     }
 
     fn send(&self, message: Message) {

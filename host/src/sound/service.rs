@@ -46,23 +46,26 @@ fn tamed(note: &Note) -> Option<Note> {
     })
 }
 
+/// A plugin's notes, unless they are too many, too long or not finite.
+pub(super) fn clip(notes: &[Note]) -> Option<Clip> {
+    let notes: Vec<_> = notes.iter().take(MAX_NOTES + 1).map(tamed).collect::<Option<_>>()?;
+    let length_s: f32 = notes.iter().map(|note| note.length_s).sum();
+    ((1..=MAX_NOTES).contains(&notes.len()) && length_s <= MAX_LENGTH_S)
+        .then_some(Clip::Notes(notes))
+}
+
 unsafe extern "C" fn play_notes(
     _: *const c_void,
     notes: *const Note,
     count: usize,
     place: u32,
 ) -> Status {
-    if notes.is_null() || !(1..=MAX_NOTES).contains(&count) {
+    if notes.is_null() || count > MAX_NOTES {
         return FAILED;
     }
     // SAFETY: the plugin lends that many notes until this returns.
     let notes = unsafe { std::slice::from_raw_parts(notes, count) };
-    match notes.iter().map(tamed).collect::<Option<Vec<_>>>() {
-        Some(notes) if notes.iter().map(|note| note.length_s).sum::<f32>() <= MAX_LENGTH_S => {
-            queue(Clip::Notes(notes), place)
-        }
-        _ => FAILED,
-    }
+    clip(notes).map_or(FAILED, |clip| queue(clip, place))
 }
 
 unsafe extern "C" fn play_samples(

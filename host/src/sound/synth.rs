@@ -7,9 +7,9 @@ use kira::Frame;
 use kira::info::Info;
 use kira::sound::Sound;
 
-use super::Message;
 use super::hearing::{Engine, Scene};
 use super::voices::{LowPass, Noise, Phase, Voice};
+use super::{Message, Origin};
 
 const MAX_VOICES: usize = 32;
 /// The limiter holds every peak to this.
@@ -19,13 +19,19 @@ const GLIDE_S: f32 = 0.04;
 
 pub struct Synth {
     messages: Receiver<Message>,
+    player: Source,
+    passer: Source,
+    voices: Vec<Voice>,
+    random: u32,
+    peak: f32,
+}
+
+/// One aircraft.
+struct Source {
     wanted: Scene,
     now: Scene,
-    voices: Vec<Voice>,
     steady: Steady,
-    random: u32,
     distance_filter: LowPass,
-    peak: f32,
 }
 
 /// The oscillators of the sounds that go on and on.
@@ -41,24 +47,48 @@ struct Steady {
     horn: Phase,
     warning: Phase,
     emergency: Phase,
+    threat: Phase,
     alarm_beat: Phase,
     variometer: Phase,
     variometer_beat: Phase,
 }
 
+/// The left and the right of a sound that lies from -1, at the left, to 1.
+fn panned(sample: f32, right: f32) -> Frame {
+    Frame::new(1.0 - 0.6 * right, 1.0 + 0.6 * right) * sample
+}
+
+impl Source {
+    fn silent() -> Self {
+        let (steady, distance_filter) = Default::default();
+        Source { wanted: Scene::silence(), now: Scene::silence(), steady, distance_filter }
+    }
+
+    fn glide(&mut self, dt_s: f32) -> Scene {
+        macro_rules! glide {
+            ($($field:ident)*) => {$(
+                self.now.$field += (self.wanted.$field - self.now.$field + 1e-12) * dt_s / GLIDE_S;
+            )*};
+        }
+        glide!(volume engine_loudness engine_hz power afterburner wind_loudness wind_hz tyres);
+        glide!(gear_motor stall_horn warning emergency threat variometer climb_mps);
+        glide!(nearness doppler right treble_hz);
+        self.now.engine = self.wanted.engine;
+        self.now
+    }
+
+    /// What reaches the ear of a sound that it makes.
+    fn heard(&mut self, sample: f32, dt_s: f32) -> Frame {
+        let muffled = self.distance_filter.filter(sample, self.now.treble_hz, dt_s);
+        panned(muffled * self.now.nearness, self.now.right)
+    }
+}
+
 impl Synth {
     pub(super) fn new(messages: Receiver<Message>) -> Self {
-        let silence = Scene { doppler: 1.0, ..Scene::default() };
-        Synth {
-            messages,
-            wanted: silence,
-            now: silence,
-            voices: Vec::with_capacity(MAX_VOICES),
-            steady: Steady::default(),
-            random: 1,
-            distance_filter: LowPass::default(),
-            peak: 0.0,
-        }
+        let (player, passer, voices) =
+            (Source::silent(), Source::silent(), Vec::with_capacity(MAX_VOICES));
+        Synth { messages, player, passer, voices, random: 1, peak: 0.0 }
     }
 
     fn white_noise(&mut self) -> f32 {
@@ -66,41 +96,38 @@ impl Synth {
         self.random as i32 as f32 / i32::MAX as f32
     }
 
-    fn glide(&mut self, dt_s: f32) {
-        macro_rules! glide {
-            ($($field:ident)*) => {$(
-                self.now.$field += (self.wanted.$field - self.now.$field + 1e-12) * dt_s / GLIDE_S;
-            )*};
-        }
-        glide!(volume engine_loudness engine_hz power afterburner wind_loudness wind_hz tyres);
-        glide!(gear_motor stall_horn warning emergency variometer climb_mps);
-        glide!(nearness doppler right treble_hz);
-        self.now.engine = self.wanted.engine;
-    }
-
     fn frame(&mut self, dt_s: f32) -> Frame {
-        self.glide(dt_s);
-        let (white, scene) = (self.white_noise(), self.now);
+        let [white, second_white, third_white] = [(); 3].map(|()| self.white_noise());
+        let (scene, passing) = (self.player.glide(dt_s), self.passer.glide(dt_s));
         // The aircraft's time runs fast as it comes and slow as it goes: that is the Doppler shift.
-        let aircraft_dt_s = dt_s * scene.doppler;
-        let mut aircraft = self.steady.engine(&scene, white, aircraft_dt_s);
-        let other_white = self.white_noise();
-        aircraft += self.steady.airframe(&scene, other_white, aircraft_dt_s);
-        let mut headset = self.steady.instruments(&scene, dt_s);
+        let (aircraft_dt_s, steady) = (dt_s * scene.doppler, &mut self.player.steady);
+        let mut aircraft = steady.engine(&scene, white, aircraft_dt_s)
+            + steady.airframe(&scene, second_white, aircraft_dt_s);
+        let mut mix = Frame::from_mono(steady.instruments(&scene, dt_s));
         self.voices.retain_mut(|voice| {
-            let (sum, dt_s) = match voice.place {
-                Place::Aircraft => (&mut aircraft, aircraft_dt_s),
-                Place::Headset => (&mut headset, dt_s),
+            let is_aircraft = voice.origin == Origin::Aboard(Place::Aircraft);
+            let Some(sample) = voice.sample(white, if is_aircraft { aircraft_dt_s } else { dt_s })
+            else {
+                return false;
             };
-            voice.sample(white, dt_s).map(|sample| *sum += sample).is_some()
+            match voice.origin {
+                Origin::Aboard(Place::Aircraft) => aircraft += sample,
+                Origin::Aboard(Place::Headset) => mix += Frame::from_mono(sample),
+                Origin::Afar { nearness, right, treble_hz } => {
+                    mix += panned(
+                        voice.distance_filter.filter(sample, treble_hz, dt_s) * nearness,
+                        right,
+                    );
+                }
+            }
+            true
         });
-        let aircraft =
-            self.distance_filter.filter(aircraft, scene.treble_hz, dt_s) * scene.nearness;
-        let side =
-            |sign: f32| (headset + aircraft * (1.0 + 0.6 * sign * scene.right)) * scene.volume;
-        let (left, right) = (side(-1.0), side(1.0));
-        self.peak = (self.peak * (1.0 - dt_s / 0.25)).max(left.abs()).max(right.abs()).max(CEILING);
-        Frame::new(left, right) * (CEILING / self.peak)
+        let other = self.passer.steady.engine(&passing, third_white, dt_s * passing.doppler);
+        mix = (mix + self.player.heard(aircraft, dt_s) + self.passer.heard(other, dt_s))
+            * scene.volume;
+        let loudest = mix.left.abs().max(mix.right.abs());
+        self.peak = (self.peak * (1.0 - dt_s / 0.25)).max(loudest).max(CEILING);
+        mix * (CEILING / self.peak)
     }
 }
 
@@ -145,6 +172,7 @@ impl Steady {
         let horn = self.horn.tone(1650.0, dt_s, &[0.14, 0.0, 0.03]);
         let warning = self.warning.tone(420.0, dt_s, &[0.16, 0.04]) * gate(beat);
         let emergency = self.emergency.tone(if beat < 0.5 { 1250.0 } else { 940.0 }, dt_s, &[0.2]);
+        let threat = self.threat.tone(1900.0, dt_s, &[0.15]) * gate((4.0 * beat).fract());
         let climb_mps = scene.climb_mps;
         let beat = self.variometer_beat.advance(1.8 + 0.9 * climb_mps.max(0.0), dt_s);
         let variometer = self.variometer.tone(600.0 * (climb_mps / 5.0).exp2(), dt_s, &[0.1, 0.02]);
@@ -152,6 +180,7 @@ impl Steady {
         scene.stall_horn * horn
             + scene.warning * warning
             + scene.emergency * emergency
+            + scene.threat * threat
             + scene.variometer * variometer
     }
 }
@@ -160,9 +189,10 @@ impl Sound for Synth {
     fn on_start_processing(&mut self) {
         while let Ok(message) = self.messages.try_recv() {
             match message {
-                Message::Scene(scene) => self.wanted = scene,
-                Message::Play(clip, place) if self.voices.len() < MAX_VOICES => {
-                    self.voices.push(Voice::new(clip, place));
+                Message::Scene(scene) => self.player.wanted = scene,
+                Message::Passer(scene) => self.passer.wanted = scene,
+                Message::Play(clip, origin) if self.voices.len() < MAX_VOICES => {
+                    self.voices.push(Voice::new(clip, origin));
                 }
                 Message::Play(..) => {}
             }

@@ -2,9 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use hardpoint_plugin_api::sdk::sound::Place;
-
-use super::Clip;
+use super::{Clip, Origin};
 
 /// A place in a cycle, from 0 to 1.
 #[derive(Clone, Copy, Default)]
@@ -55,7 +53,9 @@ impl Noise {
 /// A clip that is playing.
 pub struct Voice {
     clip: Clip,
-    pub place: Place,
+    pub(super) origin: Origin,
+    /// For one from afar.
+    pub distance_filter: LowPass,
     note: usize,
     /// Into the note, or into the samples.
     time_s: f64,
@@ -64,10 +64,11 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub fn new(clip: Clip, place: Place) -> Self {
+    pub(super) fn new(clip: Clip, origin: Origin) -> Self {
         Voice {
             clip,
-            place,
+            origin,
+            distance_filter: LowPass::default(),
             note: 0,
             time_s: 0.0,
             phase: Phase::default(),

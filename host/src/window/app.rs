@@ -154,6 +154,7 @@ impl App {
                 input.tick(settings, game);
                 game.tick();
             });
+            desk.speaker.ticked(desk.game.engine().world());
             self.menus.inspector.plots.sample(|name| desk.game.value(name));
         }
         desk.attend();

@@ -115,8 +115,15 @@ impl Desk {
             self.game.tell(outcome);
             self.game.answering = None;
         }
-        let ear = if self.standing_still() { Listener::Paused } else { listener(self.game.shot()) };
-        self.speaker.follow(&mut |name| self.game.value(name), ear, &self.settings.sound);
+        let world = self.game.engine().world();
+        let (listener, ear) = listener(self.game.shot(), world);
+        let listener = if self.standing_still() { Listener::Paused } else { listener };
+        self.speaker.follow(&mut |name| self.game.value(name), listener, &self.settings.sound);
+        self.speaker.surround(
+            world,
+            (listener != Listener::Paused).then_some(&ear),
+            &self.settings.sound,
+        );
     }
 
     /// Makes the flight page show what is being flown.

@@ -3,12 +3,15 @@
 use std::sync::mpsc::Receiver;
 
 use glam::DVec3;
+use hardpoint_engine::World;
+use hardpoint_flight::body::Body;
+use hardpoint_plugin_api::abi::object::PLAYER;
 
 use super::Desk;
 use crate::input::{DeviceEvent, HeadTracker, hardware};
 use crate::render::Shot;
 use crate::settings::HeadTrackingSettings;
-use crate::sound::Listener;
+use crate::sound::{Ear, Listener};
 
 pub struct Peripherals {
     devices: Receiver<DeviceEvent>,
@@ -42,15 +45,21 @@ impl Peripherals {
     }
 }
 
-/// The main view's camera is the ear.
-pub fn listener(shot: Option<Shot>) -> Listener {
-    let Some(Shot { camera, subject, .. }) = shot.filter(|shot| !shot.camera.inside) else {
-        return Listener::Cockpit;
-    };
-    let (way, distance_m) = (subject.centre_ecef_m - camera.eye_ecef_m).normalize_and_length();
-    if camera.carried {
-        return Listener::Outside { distance_m: 0.0, closing_mps: 0.0, right: 0.0 };
+/// The main view's camera is the ear. With it comes how it hears the player's aircraft.
+pub fn listener(shot: Option<Shot>, world: &World) -> (Listener, Ear) {
+    let Body { position_ecef_m, velocity_ecef_mps, body_to_ecef, .. } = world.player().body;
+    let aboard = Ear { position_ecef_m, velocity_ecef_mps, right_ecef: body_to_ecef * DVec3::Y };
+    let Some(Shot { camera, subject, .. }) = shot else { return (Listener::Cockpit, aboard) };
+    let right_ecef = camera.attitude * DVec3::Y;
+    if camera.carrier == Some(PLAYER) {
+        let close = Listener::Outside { distance_m: 0.0, closing_mps: 0.0, right: 0.0 };
+        return (
+            if camera.inside { Listener::Cockpit } else { close },
+            Ear { right_ecef, ..aboard },
+        );
     }
-    let closing_mps = -subject.velocity_ecef_mps.dot(way);
-    Listener::Outside { distance_m, closing_mps, right: way.dot(camera.attitude * DVec3::Y) }
+    let carrier = camera.carrier.and_then(|handle| world.thing(handle));
+    let velocity_ecef_mps = carrier.map_or(DVec3::ZERO, |it| it.velocity_ecef_mps);
+    let ear = Ear { position_ecef_m: camera.eye_ecef_m, velocity_ecef_mps, right_ecef };
+    (ear.hearing(subject.centre_ecef_m, subject.velocity_ecef_mps), ear)
 }

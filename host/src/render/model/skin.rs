@@ -39,8 +39,8 @@ fn weld(corner_m: Vec3) -> [i32; 3] {
     (corner_m * 1e4).round().to_array().map(|part| part as i32)
 }
 
-pub fn over(faces: &[Face], crease_deg: f32) -> Builder {
-    let faces: Vec<_> = faces.iter().filter_map(|face| Some((face, face.normal()?))).collect();
+pub fn over<'a>(faces: impl IntoIterator<Item = &'a Face>, crease_deg: f32) -> Builder {
+    let faces: Vec<_> = faces.into_iter().filter_map(|face| Some((face, face.normal()?))).collect();
     let mut normals_at = HashMap::<_, Vec<Vec3>>::new();
     let mut sides = BTreeMap::new();
     for &(face, normal) in &faces {
