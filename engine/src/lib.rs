@@ -9,6 +9,7 @@ pub mod blackbox;
 pub mod drivers;
 mod engine;
 mod fault;
+pub mod mission;
 pub mod objects;
 pub mod platform;
 pub mod plugins;

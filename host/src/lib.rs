@@ -5,6 +5,7 @@ pub mod author;
 pub mod bench;
 pub mod cli;
 pub mod feeds;
+pub mod draft;
 pub mod flight_test;
 pub mod input;
 pub mod mapping;

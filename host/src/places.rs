@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hardpoint_engine::Catalog;
-use hardpoint_engine::plugins::{Place, Root, Store};
+use hardpoint_engine::plugins::{MAIN_FILE, Place, Root, Store};
 use tempfile::TempDir;
 
 /// Each library's name, hash and bytes.
@@ -38,6 +38,18 @@ pub struct Lease {
 /// The user's plugin folder.
 pub fn user_plugins() -> Option<PathBuf> {
     dirs::data_dir().map(|data| data.join("hardpoint").join("plugins"))
+}
+
+/// The user's own scenario files.
+pub fn missions() -> Option<PathBuf> {
+    user_plugins().map(|plugins| plugins.with_file_name("missions"))
+}
+
+/// Whether a file is a scenario, by its name: TOML that is no part of an add-on.
+pub fn is_scenario(path: &Path) -> bool {
+    let is_called = |name| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        && ![MAIN_FILE, "addon.toml", "Cargo.toml"].into_iter().any(is_called)
 }
 
 /// Where logs and salvaged flights go.

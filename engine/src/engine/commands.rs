@@ -13,6 +13,7 @@ use hardpoint_plugin_api::description::Command;
 
 use super::objects::supply;
 use super::{Action, Engine, as_path};
+use crate::mission::Cue;
 use crate::plugins::{Offer, Supply};
 use crate::world::Mode;
 use crate::{Start, TICKS_PER_S, ValueId, Version, World};
@@ -30,7 +31,10 @@ const COMMANDS: &[(&str, &str, &str, Run)] = &[
     ("clear", "[ID]", "Removes the objects or the other aircraft with that id; by default all", Engine::clear_command),
     ("pilot", "ID|none", "Gives the aircraft that pilot", |engine, id| engine.pilot_command(unquoted(id)?)),
     ("restart", "", "Starts this flight again", |engine, _| engine.begin(None, engine.plan.start.clone())),
-    ("scenario", "NAME", "Starts another flight in the same weather", Engine::scenario),
+    ("scenario", "NAME|FILE", "Starts another flight in the same weather", Engine::scenario),
+    ("respawn", "", "Gives the player a new aircraft where the flight began", |engine, _| engine.act(Action::Cue(Cue::Respawn))),
+    ("drones", "COUNT [AIRCRAFT]", "Keeps so many aircraft wandering nearby", |engine, words| engine.drones_command(words, false)),
+    ("killers", "COUNT [AIRCRAFT]", "Keeps so many aircraft attacking the player", |engine, words| engine.drones_command(words, true)),
     ("slew", "[on|off]", "Moves the aircraft directly with the controls", Engine::slew),
     ("rewind", "[SECONDS]", "Goes back in time; by default 10 s", Engine::rewind),
     ("fly-again", "", "Flies the last manoeuvre with the present code, beside a ghost of the old flight", |engine, _| engine.fly_again()),
@@ -265,6 +269,8 @@ impl Engine {
     /// Starts a new flight: of the aircraft that `aircraft` names, or else of this one.
     pub fn begin(&mut self, aircraft: Option<&str>, mut start: Start) -> Result<()> {
         let before = self.world.model().version.clone();
+        let vetted = start.vet(&self.catalog, self.world.scenery(), aircraft.unwrap_or(&before.id));
+        vetted.map_err(|error| self.contain(error))?;
         let code = match aircraft {
             Some(name) => self.offer(AIRCRAFT, name).and_then(|offer| self.catalog.load(&offer))?,
             None => self.catalog.load_version(&before)?,
@@ -304,19 +310,16 @@ impl Engine {
         }
         self.plan.start = start;
         self.jump(world, false)?;
-        self.event("started", format!("{id}, {}", self.plan.start.scenario));
+        self.event("started", format!("{id}, {}", self.plan.start.name()));
         self.set_fitted_start()
     }
 
     fn scenario(&mut self, name: &str) -> Result<()> {
-        let mut start = Start {
-            scenario: unquoted(name)?.parse().map_err(anyhow::Error::msg)?,
-            ..self.plan.start.clone()
-        };
+        let mut start = self.plan.start.clone().with_scenario(unquoted(name)?)?;
         start.sets.retain(|name, _| {
             ["wind/", "weather/", "time/"].iter().any(|part| name.starts_with(part))
         });
-        self.begin(None, start)
+        self.begin_as_written(start)
     }
 
     fn slew(&mut self, argument: &str) -> Result<()> {

@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use crate::mission::Cue;
 use crate::objects::Effect;
 use crate::world::Keyframe;
 use crate::{Fault, TICKS_PER_S, ValueId, World};
@@ -32,6 +33,8 @@ pub enum Action {
     Command(String),
     /// A change to any thing.
     Effect(Effect),
+    /// A word to the director.
+    Cue(Cue),
 }
 
 impl Action {
@@ -49,6 +52,7 @@ impl Action {
             Action::Slew(on) => world.set_slew(*on),
             Action::Command(line) => world.command(line),
             Action::Effect(effect) => world.change(effect.clone()),
+            Action::Cue(cue) => world.cue(cue),
         }
     }
 }
@@ -153,7 +157,7 @@ impl History {
 impl Engine {
     /// Makes a change and journals it.
     pub fn act(&mut self, action: Action) -> Result<()> {
-        let is_order = matches!(action, Action::Command(_) | Action::Effect(_));
+        let is_order = matches!(action, Action::Command(_) | Action::Effect(_) | Action::Cue(_));
         let result = match action.apply(&mut self.world) {
             // Even in refusing a command, a plugin may have changed something.
             Err(error) if !is_order || error.is::<Fault>() => return Err(self.contain(error)),

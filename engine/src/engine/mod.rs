@@ -6,6 +6,7 @@ mod checkpoint;
 mod commands;
 mod following;
 mod history;
+mod missions;
 mod objects;
 mod painting;
 mod recovery;
@@ -54,6 +55,7 @@ impl Event {
     pub fn is_trouble(&self) -> bool {
         [
             "model-rejected",
+            "scenario-rejected",
             "plugin-rejected",
             "plugin-waiting",
             "plugin-fault",

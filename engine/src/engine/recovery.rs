@@ -185,6 +185,9 @@ impl Engine {
             )?
         } else {
             let begin = |model| World::start(model, scenery.clone(), &plan.start);
+            // A fault comes again below, or in the flight, where it is contained.
+            let vetted = plan.start.vet(&catalog, scenery, &launch.aircraft);
+            vetted.or_else(|error| if error.is::<Fault>() { Ok(()) } else { Err(error) })?;
             let offer = catalog.aircraft(&launch.aircraft)?;
             let blame = |error: Error| error.context(format!("cannot load {}", offer.listing.id));
             let code = catalog.load(&offer).map_err(blame)?;

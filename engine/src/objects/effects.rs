@@ -192,7 +192,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn report(&mut self, kind: &str, detail: String) {
+    pub(crate) fn report(&mut self, kind: &str, detail: String) {
         self.objects.reports.push((kind.into(), detail));
     }
 

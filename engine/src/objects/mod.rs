@@ -31,7 +31,7 @@ use object::Rig;
 pub(crate) use object::{coasted, facing};
 pub(crate) use posing::Posed;
 pub use signals::{Deed, DeedKind};
-pub(crate) use values::fitted_values;
+pub(crate) use values::{fitted_values, values_of};
 
 use crate::world::Fleet;
 use crate::{Fault, World};
@@ -100,6 +100,9 @@ impl World {
         self.make_changes()?;
         self.objects.deeds.swap(0, 1);
         self.objects.deeds[1].clear();
+        if !self.director.is_idle() || self.has_lost_player() {
+            self.direct();
+        }
         Ok(())
     }
 }

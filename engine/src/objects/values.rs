@@ -21,6 +21,11 @@ fn info(id: ValueId, value: &ObjectValue) -> ValueInfo {
     ValueInfo::of_input(id, &value.input, role)
 }
 
+/// Those of a type, for people.
+pub(crate) fn values_of(id: &str, description: &ObjectDescription) -> Vec<ValueInfo> {
+    description.values.iter().map(|value| info(value_id(id, value), value)).collect()
+}
+
 impl Catalog {
     /// The fittings and the pilots on offer, by id, as their trials found them.
     pub(crate) fn aboard(&self) -> impl Iterator<Item = (&str, &ObjectDescription)> {

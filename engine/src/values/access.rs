@@ -15,6 +15,7 @@ use hardpoint_plugin_api::description::Description;
 use super::standard::{STANDARD, Write};
 use super::{Motion, Own, Role, ValueId, ValueInfo, check};
 use crate::Fault;
+use crate::mission::Run;
 use crate::world::{Day, Fleet, Mode, Model, Row, Sample, World};
 
 /// One aircraft at one instant.
@@ -121,7 +122,9 @@ impl World {
 
     /// One of the player's values, if there is such a value now.
     pub fn get(&self, id: ValueId) -> Option<f64> {
-        self.object_value(id, 0).or_else(|| self.get_in(self.model(), self.reading(), id))
+        let own =
+            self.object_value(id, 0).or_else(|| self.get_in(self.model(), self.reading(), id));
+        own.or_else(|| self.director.run()?.get(id))
     }
 
     /// One of the player's values by name; NaN if there is no such value.
@@ -176,7 +179,8 @@ impl World {
         let model = self.model();
         let own =
             model.values.iter().filter(|&&(id, own)| model.own(id) == Some(own)).map(|&(id, _)| id);
-        (0..STANDARD.len() as u32).map(ValueId).chain(own).chain(self.fitted_ids())
+        let mission = self.director.run().into_iter().flat_map(|_| Run::ids());
+        (0..STANDARD.len() as u32).map(ValueId).chain(own).chain(mission).chain(self.fitted_ids())
     }
 
     /// In a recording, the values that were recorded of the player.
@@ -200,6 +204,11 @@ impl World {
         Ok(id)
     }
 
+    /// A value that is neither standard nor the aircraft's own.
+    fn describe_added(&self, id: ValueId) -> Option<ValueInfo> {
+        self.describe_fitted(id).or_else(|| self.director.run().and(Run::describe(id)))
+    }
+
     fn limits(&self, id: ValueId) -> Option<(Role, (f64, f64))> {
         let description = &self.model().description;
         if let Some(standard) = STANDARD.get(id.0 as usize) {
@@ -208,7 +217,7 @@ impl World {
             return Some((standard.role, full.unwrap_or(standard.range)));
         }
         let Some(own) = self.model().own(id) else {
-            return self.describe_fitted(id).map(|info| (info.role, (info.min, info.max)));
+            return self.describe_added(id).map(|info| (info.role, (info.min, info.max)));
         };
         Some(match own {
             Own::Input(index) => {
@@ -230,7 +239,7 @@ impl World {
         let Description { inputs, states, readouts, .. } = &*self.model().description;
         let (role, (min, max)) = self.limits(id)?;
         let (unit, help) = match self.model().own(id) {
-            None if !id.is_standard() => return self.describe_fitted(id),
+            None if !id.is_standard() => return self.describe_added(id),
             None => (STANDARD[id.0 as usize].unit, STANDARD[id.0 as usize].help),
             Some(Own::Input(index)) => (&*inputs[index].unit, &*inputs[index].help),
             Some(Own::State(index)) => (&*states[index].unit, &*states[index].help),

@@ -63,6 +63,11 @@ impl ValueId {
         (self.0 as usize) < STANDARD.len()
     }
 
+    /// Whether it is one thing's to set: neither the weather nor a motion.
+    pub(crate) fn is_own(self) -> bool {
+        STANDARD.get(self.0 as usize).is_none_or(|it| matches!(it.write, Write::Craft(_)))
+    }
+
     pub(crate) fn motion(self) -> Option<Motion> {
         match STANDARD.get(self.0 as usize)?.write {
             Write::Motion(motion) => Some(motion),

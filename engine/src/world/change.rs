@@ -67,6 +67,7 @@ impl World {
         }
         let mut world = World::new(fleet, self.day.clone(), self.seed, self.scenery.clone());
         world.restore_objects(&self.keep_objects()?, &|version| self.code_of(version))?;
+        world.director = self.director.clone();
         world.announce_change(None);
         Ok(world)
     }

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::craft::{Craft, Day};
 use super::fleet::Fleet;
 use super::{Model, World};
+use crate::mission::Director;
 use crate::objects::{self, Codes};
 use crate::plugins::Version;
 use crate::{Fault, trim};
@@ -32,6 +33,8 @@ pub struct Keyframe {
     aircraft: Vec<Kept>,
     #[serde(default)]
     objects: objects::Kept,
+    #[serde(default)]
+    director: Director,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +51,9 @@ impl Keyframe {
         let each = |kept: &Kept| {
             size_of::<Kept>() + 8 * (kept.inputs.len() + kept.states.len()) + kept.private.len()
         };
-        1024 + self.objects.bytes() + self.aircraft.iter().map(each).sum::<usize>()
+        1024 + self.objects.bytes()
+            + self.director.bytes()
+            + self.aircraft.iter().map(each).sum::<usize>()
     }
 
     /// Of every plugin that it needs, the player's aircraft first.
@@ -67,6 +72,7 @@ impl Keyframe {
             && self.numbers().eq(0..copies as u64)
             && self.has_whole_rows()
             && self.objects.is_consistent(copies)
+            && self.director.is_consistent()
     }
 
     pub(crate) fn has_whole_rows(&self) -> bool {
@@ -82,7 +88,8 @@ impl Keyframe {
 impl World {
     /// All of it, private state included.
     pub fn keyframe(&self) -> Result<Keyframe, Fault> {
-        Ok(Keyframe { objects: self.keep_objects()?, ..self.keep_fleet(&self.fleet)? })
+        let (objects, director) = (self.keep_objects()?, self.director.clone());
+        Ok(Keyframe { objects, director, ..self.keep_fleet(&self.fleet)? })
     }
 
     /// One fleet, as if nothing else were there.
@@ -121,6 +128,7 @@ impl World {
             states: description.states.iter().map(|state| state.name.clone()).collect(),
             aircraft,
             objects: objects::Kept::default(),
+            director: Director::default(),
         })
     }
 
@@ -139,6 +147,7 @@ impl World {
             scenery,
         );
         world.restore_objects(&keyframe.objects, codes)?;
+        world.director = keyframe.director.clone();
         if changed {
             world.announce_change(None);
         }
@@ -157,6 +166,7 @@ impl World {
         }
         if self.is_awake() {
             self.hash_objects(&mut hash);
+            hash.update(&postcard::to_stdvec(&self.director.progress()).expect("it is plain data"));
         }
         hash.digest()
     }

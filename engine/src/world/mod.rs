@@ -31,6 +31,7 @@ pub use probe::Probe;
 pub use start::{MOST_AIRCRAFT, Start};
 
 use crate::Fault;
+use crate::mission::Director;
 use crate::objects::Objects;
 use crate::values::{Reading, ValueId};
 
@@ -44,6 +45,7 @@ pub struct World {
     pub(crate) day: Day,
     pub(crate) fleet: Fleet,
     pub(crate) objects: Objects,
+    pub(crate) director: Director,
     pub(crate) seed: u64,
     pub(crate) scenery: Arc<Scenery>,
     /// The player's derived values, worked out when one is first read after a change.
@@ -56,8 +58,8 @@ pub struct World {
 
 impl World {
     pub(crate) fn new(fleet: Fleet, day: Day, seed: u64, scenery: Arc<Scenery>) -> Self {
-        let (objects, reading, other_reading, recorded) = Default::default();
-        World { day, fleet, objects, seed, scenery, reading, other_reading, recorded }
+        let (objects, director, reading, other_reading, recorded) = Default::default();
+        World { day, fleet, objects, director, seed, scenery, reading, other_reading, recorded }
     }
 
     /// Moves on by 1/120 s. After a fault the world is part-way through the tick, and must be restored.
@@ -73,6 +75,9 @@ impl World {
         self.objects.forget_places();
         self.fleet.tick(Around { day: &self.day, scenery: &self.scenery, seed: self.seed })?;
         self.day.tick += 1;
+        if !self.director.is_idle() {
+            self.direct();
+        }
         Ok(())
     }
 

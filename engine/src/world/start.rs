@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DQuat, DVec3, dvec3};
-use hardpoint_files::did_you_mean;
 use hardpoint_flight::atmosphere::Air;
 use hardpoint_flight::body::{Body, Pose, body_to_ned};
 use hardpoint_flight::earth::Local;
-use hardpoint_scenery::{Scenario, Scenery};
+use hardpoint_scenery::{Mission, Scenario, Scenery};
 use serde::{Deserialize, Serialize};
 
 use super::craft::{Craft, Day};
 use super::fleet::{Fleet, Sample};
 use super::given::{ATTITUDE, Given, RATES, VELOCITY};
 use super::{Model, World};
+use crate::mission;
 use crate::trim::{self, Goal, Knob, Turn};
 use crate::values::{Motion, Own, ValueId};
 
@@ -35,6 +35,12 @@ pub struct Start {
     pub count: usize,
     /// Of all that is random.
     pub seed: u64,
+    /// The scenario file. The airport and the values above override its own.
+    #[serde(default)]
+    pub mission: Option<Arc<Mission>>,
+    /// A server runs the file's objects, with no player and no objectives.
+    #[serde(default)]
+    pub served: bool,
 }
 
 impl Default for Start {
@@ -47,7 +53,7 @@ impl Start {
     /// One aircraft at home, with the default seed.
     pub fn of(scenario: Scenario, sets: &[(&str, f64)]) -> Self {
         let sets = sets.iter().map(|&(name, value)| (name.into(), value)).collect();
-        Start { scenario, airport: None, sets, count: 1, seed: 1 }
+        Start { scenario, airport: None, sets, count: 1, seed: 1, mission: None, served: false }
     }
 }
 
@@ -69,13 +75,9 @@ impl World {
             (1..=MOST_AIRCRAFT).contains(&start.count),
             "the count must be from 1 to {MOST_AIRCRAFT}"
         );
-        let airfield = match &start.airport {
-            None => scenery.home(),
-            Some(ident) => scenery.airfield(ident).with_context(|| {
-                let idents = scenery.airfields().iter().map(|airfield| airfield.ident.as_str());
-                format!("there is no airfield `{ident}`{}", did_you_mean(ident, idents))
-            })?,
-        };
+        let named = start.airfield().map(|ident| mission::airfield(&scenery, ident));
+        let airfield = named.unwrap_or(Ok(scenery.home()))?;
+        let start = &*start.with_file_values(airfield, &model);
         let mut pose = scenario.pose(airfield);
         let usual_height_m = pose.place.altitude_m - airfield.runways[0].threshold.altitude_m;
         let mut craft = Craft::whole(&description);
@@ -87,7 +89,7 @@ impl World {
         let mut fleet = Fleet::new(model);
         fleet.add_fresh(craft)?;
         let mut world =
-            World::new(fleet, Day::new(scenario != Scenario::OpenAir), start.seed, scenery);
+            World::new(fleet, Day::new(scenario != Scenario::OpenAir), start.seed, scenery.clone());
 
         // The trims come first, because they move their controls.
         let mut sets: Vec<_> = start
@@ -170,6 +172,7 @@ impl World {
         if steady {
             given.check(&world)?;
         }
+        world.open_scenario(start, airfield);
         Ok(world)
     }
 

@@ -1,6 +1,7 @@
 //! `hardpoint plugins` and `hardpoint values`.
 
 use anyhow::Result;
+use hardpoint_engine::mission::Run;
 use hardpoint_engine::plugins::{Offer, Problem, kind_of};
 use hardpoint_engine::{Catalog, Model};
 use hardpoint_scenery::Scenario;
@@ -79,7 +80,8 @@ pub(super) fn plugins(setup: &Setup, game: &Game) -> Result<u8> {
 pub(super) fn values(setup: &Setup, game: &Game) -> Result<u8> {
     let mut engine = setup.engine(game, setup.start(Scenario::OpenAir)?, None)?;
     engine.add_host_commands(crate::session::picture_commands().chain(crate::window::commands()));
-    let (values, commands) = (engine.values(), engine.commands());
+    let (mut values, commands) = (engine.values(), engine.commands());
+    values.extend(Run::ids().filter_map(Run::describe));
     if game.json {
         let values = values.iter().map(|v| json!({"name": v.name, "unit": v.unit, "writable": v.is_writable(), "help": v.help}));
         output::json(&json!({"values": Vec::from_iter(values), "commands": commands}))?;

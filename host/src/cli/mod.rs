@@ -21,7 +21,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use hardpoint_engine::Interruption;
 use hardpoint_engine::plugins::trial;
 use hardpoint_plugin_api::abi::ABI_VERSION;
-use hardpoint_scenery::Scenario;
+use hardpoint_scenery::mission;
 pub use options::{FlightOptions, Setup, seconds, size};
 pub(crate) use run::run as run_headless;
 
@@ -178,9 +178,9 @@ fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
     let arguments = ["hardpoint".into()].into_iter().chain(arguments);
     let line = Line::from_arg_matches(&grammar().try_get_matches_from(arguments)?)?;
     let refuse = |why: String| Err(Line::command().error(ErrorKind::InvalidValue, why));
-    if let Some(word) =
-        line.fly.scenario.as_deref().filter(|word| word.parse::<Scenario>().is_err())
-    {
+    let is_unknown =
+        |word: &&str| !mission::is_path(word) && mission::Mission::named(word).is_err();
+    if let Some(word) = line.fly.scenario.as_deref().filter(is_unknown) {
         let commands: Vec<_> = Line::command()
             .get_subcommands()
             .map(|command| command.get_name().to_owned())
@@ -190,7 +190,8 @@ fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
                 "options go after the command, as in `hardpoint {word} --help`"
             ));
         }
-        let known = commands.iter().map(String::as_str).chain(Scenario::ALL.map(Scenario::name));
+        let known =
+            commands.iter().map(String::as_str).chain(mission::names().map(|it| it as &str));
         return refuse(format!(
             "there is no command or scenario `{word}`{}",
             hardpoint_files::did_you_mean(word, known)

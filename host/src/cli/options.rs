@@ -19,7 +19,7 @@ const DEFAULT_GRAPHICS: [&str; 2] = ["solid", "wire"];
 /// What flies, and where.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Setup {
-    /// An id, a library, or a folder of aircraft data [default: trainer]
+    /// An id, a library, or a folder of aircraft data [default: the scenario's, or trainer]
     #[arg(long, value_name = "ID|PATH")]
     pub aircraft: Option<String>,
     /// One more folder to load plugins from and watch (repeatable)
@@ -42,16 +42,17 @@ pub struct Setup {
 /// A flight, with or without a window.
 #[derive(Args, Clone, Debug, Default)]
 pub struct FlightOptions {
-    /// free-flight (the default), runway, approach or open-air
+    /// free-flight (the default), runway, open-air, lesson, approach, targets, dogfight, strike, demo,
+    /// or a scenario file
     pub scenario: Option<String>,
     #[command(flatten)]
     pub setup: Setup,
     /// The graphics driver: solid, wire, or a third party's
     #[arg(long, value_name = "ID")]
     pub graphics: Option<String>,
-    /// Of turbulence and all else that is random
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
+    /// Of turbulence and all else that is random [default: the scenario's, or 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// Values against time/sim-s, such as a control history; each holds until the next row
     #[arg(long, value_name = "FILE.csv")]
     pub inputs: Option<PathBuf>,
@@ -173,8 +174,9 @@ impl Setup {
         let catalog = self.catalog(game, graphics)?;
         let graphics =
             graphics.map_or(DEFAULT_GRAPHICS.map(String::from).into(), |id| vec![id.into()]);
+        let aircraft = self.aircraft.as_deref().or(start.aircraft()).unwrap_or(self.aircraft());
         let launch =
-            Launch { aircraft: self.aircraft().into(), graphics, start, scenery: self.scenery()? };
+            Launch { aircraft: aircraft.into(), graphics, start, scenery: self.scenery()? };
         Engine::launch(catalog, launch, game.interruption.clone())
     }
 }
@@ -191,11 +193,10 @@ impl FlightOptions {
     }
 
     pub fn start(&self) -> Result<Start> {
-        let scenario = self
-            .scenario
-            .as_deref()
-            .map_or(Ok(Scenario::FreeFlight), str::parse)
-            .map_err(anyhow::Error::msg)?;
-        Ok(Start { count: self.count as usize, seed: self.seed, ..self.setup.start(scenario)? })
+        let mut start = self.setup.start(Scenario::FreeFlight)?;
+        if let Some(name) = &self.scenario {
+            start = start.with_scenario(name)?;
+        }
+        Ok(Start { count: self.count as usize, seed: self.seed.unwrap_or(start.seed), ..start })
     }
 }

@@ -227,6 +227,7 @@ pub const ACTIONS: &[(&str, &[Action])] = &[
             ("Escape", "menu", "Menu"),
             ("P Pause", "pause", "Pause"),
             ("Ctrl+R", "restart", "Restart"),
+            ("Shift+Backspace", "respawn", "A new aircraft, at once"),
             ("Shift+P", "slew", "Slew"),
             ("4", "rewind 10", "Rewind 10 s"),
             ("5", "fly-again", "Fly it again"),

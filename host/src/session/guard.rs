@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use hardpoint_scenery::mission::is_path;
 
 use crate::cli::FlightOptions;
 use crate::cli::output::is_stdout;
@@ -45,6 +46,7 @@ impl Guard {
         let mut guard = Guard::new(loads);
         let named = [
             ("--aircraft", setup.aircraft.as_ref().map(PathBuf::from).filter(|path| path.exists())),
+            ("the scenario", options.scenario.as_ref().filter(|it| is_path(it)).map(PathBuf::from)),
             ("--inputs", options.inputs.clone()),
             ("--scenery", setup.scenery.clone()),
         ];

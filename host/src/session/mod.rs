@@ -7,6 +7,7 @@ mod log;
 pub mod mail;
 mod photographer;
 mod record;
+mod reloader;
 pub mod script;
 pub mod spool;
 mod trace;
@@ -23,6 +24,7 @@ use hardpoint_engine::{Contained, Engine, Event, Message, TICK_S};
 use log::Log;
 pub use photographer::{Photographer, USUAL_SIZE, picture_commands};
 use record::Record;
+use reloader::Reloader;
 use script::Step;
 use serde_json::{Value, json};
 use trace::Trace;
@@ -66,6 +68,7 @@ pub struct Session {
     flightgear: Option<FlightGear>,
     log: Log,
     guard: Guard,
+    reloader: Reloader,
     /// An output goes there, so no summary does.
     stdout_taken: bool,
     flushed: Instant,
@@ -78,7 +81,14 @@ impl Session {
     /// outputs are checked before it begins.
     pub fn open(options: &FlightOptions, game: &Game) -> Result<Session> {
         let guard = Guard::of(options)?;
-        let engine = options.setup.engine(game, options.start()?, options.graphics.as_deref())?;
+        // A flight that is taken up has its scenario with it, whatever has become of the file.
+        let start = options.start().or_else(|error| match game.interruption {
+            Some(_) => Ok(Default::default()),
+            None => Err(error),
+        })?;
+        let mut engine = options.setup.engine(game, start, options.graphics.as_deref())?;
+        let mut reloader = Reloader::default();
+        reloader.poll(&mut engine);
         engine.catalog().watch();
         let (run, resumed) = (game.places.run.clone(), game.interruption.is_some());
         let script = script::compile(&engine, options.inputs.as_deref(), &options.at, &run)?;
@@ -103,6 +113,7 @@ impl Session {
             due_tick: 0,
             stdout_taken: options.streams_to_stdout() > 0,
             guard,
+            reloader,
             flushed: Instant::now(),
             inbox: None,
         })
@@ -167,7 +178,11 @@ impl Session {
         mail::deliver(&mut self.engine);
         self.engine.poll()?;
         self.hear(frontend)?;
-        if self.flushed.elapsed() >= FLUSH { self.flush() } else { Ok(()) }
+        if self.flushed.elapsed() < FLUSH {
+            return Ok(());
+        }
+        self.reloader.poll(&mut self.engine);
+        self.flush()
     }
 
     /// Carries out a command line at once, whoever it belongs to.

@@ -30,6 +30,8 @@ pub struct Settings {
     /// Bindings that apply to one aircraft, over the others.
     pub aircraft: BTreeMap<String, Profile>,
     pub macros: BTreeMap<String, Vec<String>>,
+    /// Of the missions that have been won, by name or path.
+    pub best_scores: BTreeMap<String, f64>,
 }
 
 /// What the start screen offers first. An empty name means the default.

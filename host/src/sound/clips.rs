@@ -64,8 +64,14 @@ pub fn of_event(kind: &str) -> Option<(Clip, Place)> {
             let squeal = Note { to_hz: 1100.0, noise: 0.4, decay: 0.8, ..Note::tone(1500.0, 0.14) };
             at_aircraft(&[squeal, Note { loudness: 0.5, ..Note::burst(140.0, 0.25) }])
         }
-        "plugin-loaded" => Some((tune("message")?, Place::Headset)),
-        "plugin-rejected" | "plugin-fault" => Some((melody([0, -6], &[0.12]), Place::Headset)),
+        "mission-won" => Some((tune("hello")?, Place::Headset)),
+        "mission-lost" => Some((tune("game-over")?, Place::Headset)),
+        "plugin-loaded" | "scenario-loaded" | "objective-met" | "message" => {
+            Some((tune("message")?, Place::Headset))
+        }
+        "plugin-rejected" | "plugin-fault" | "scenario-rejected" => {
+            Some((melody([0, -6], &[0.12]), Place::Headset))
+        }
         _ => None,
     }
 }

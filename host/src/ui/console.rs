@@ -4,7 +4,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Event, Key, RichText, TextEdit, Ui};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
-use hardpoint_scenery::Scenario;
+use hardpoint_scenery::mission;
 
 use super::messages::Tone;
 use super::{Desk, theme};
@@ -160,7 +160,7 @@ fn first_arguments(desk: &Desk, command: &str) -> Vec<(String, String)> {
         }
         "aircraft" | "reload" => ids(AIRCRAFT),
         "graphics" => ids(GRAPHICS),
-        "scenario" => bare(&Scenario::ALL.map(Scenario::name)),
+        "scenario" => bare(&Vec::from_iter(mission::names())),
         "view" => bare(Views::NAMES),
         "layout" => bare(&desk.game.camera.views.layout_names()),
         _ => {

@@ -10,6 +10,9 @@ use crate::input::title;
 use crate::settings::Weather;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    if desk.showing.start {
+        super::missions::invitation(ui, desk);
+    }
     let mut plan = desk.plan.clone();
     section(ui, "Aircraft");
     let engine = desk.game.engine();

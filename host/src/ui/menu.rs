@@ -1,25 +1,45 @@
 //! The menu, which is also the start screen: a rail of pages beside the flight.
 
 use egui::{Button, Key, Panel, RichText, Stroke, Ui, pos2, vec2};
+use serde::{Deserialize, Serialize};
 
 use super::controls::ControlsPage;
+use super::create::CreatePage;
+use super::editor::Editor;
+use super::missions::MissionsPage;
 use super::theme::{self, ACCENT, DIM};
 use super::{Desk, flight, plugins, preferences};
 
 const RAIL_WIDTH: f32 = 176.0;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Page {
     #[default]
     Flight,
+    Missions,
+    Create,
+    Editor,
     Controls,
     Settings,
     Plugins,
 }
 
+impl Page {
+    /// Those that the command `menu` turns to.
+    pub fn named(name: &str) -> Option<Page> {
+        let all =
+            [("missions", Page::Missions), ("create", Page::Create), ("editor", Page::Editor)];
+        all.into_iter().find_map(|(known, page)| (known == name).then_some(page))
+    }
+}
+
 #[derive(Default)]
 pub struct Menu {
     page: Page,
+    missions: Option<MissionsPage>,
+    create: CreatePage,
+    /// It outlasts the menu, so that closing that loses no work.
+    editor: Option<Editor>,
     controls: ControlsPage,
 }
 
@@ -29,13 +49,19 @@ impl Menu {
             self.page = Page::Flight;
             return;
         }
+        if let Some(page) = desk.showing.page.take() {
+            self.turn_to(page, desk);
+        }
+        if let (Page::Editor, Some(editor)) = (self.page, &mut self.editor) {
+            return editor.show(ui, desk);
+        }
         let side = |id, width| {
             Panel::left(id).resizable(false).show_separator_line(false).exact_size(width)
         };
         side("rail", RAIL_WIDTH + 40.0)
             .frame(theme::panel(theme::INK, 20))
-            .show(ui, |ui| self.rail(ui, desk));
-        let width: f32 = if self.page == Page::Flight { 470.0 } else { 620.0 };
+            .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.rail(ui, desk)));
+        let width: f32 = if self.page as u8 <= Page::Create as u8 { 470.0 } else { 620.0 };
         side("page", width.min(ui.available_width())).frame(theme::panel(theme::SLATE, 20)).show(
             ui,
             |ui| {
@@ -44,6 +70,11 @@ impl Menu {
                     .auto_shrink(false);
                 match self.page {
                     Page::Flight => drop(scrolling.show(ui, |ui| flight::show(ui, desk))),
+                    Page::Missions => drop(
+                        scrolling.show(ui, |ui| self.missions.as_ref().map(|it| it.show(ui, desk))),
+                    ),
+                    Page::Create => drop(scrolling.show(ui, |ui| self.create.show(ui, desk))),
+                    Page::Editor => {}
                     Page::Controls => self.controls.show(ui, desk),
                     Page::Settings => drop(scrolling.show(ui, |ui| preferences::show(ui, desk))),
                     Page::Plugins => drop(scrolling.show(ui, |ui| plugins::show(ui, desk))),
@@ -52,11 +83,24 @@ impl Menu {
         );
     }
 
+    fn turn_to(&mut self, page: Page, desk: &mut Desk) {
+        self.page = page;
+        match page {
+            Page::Missions => self.missions = Some(MissionsPage::open(desk)),
+            Page::Editor => {
+                let opened = Editor::open(self.editor.take(), desk.game.engine());
+                desk.game.report(opened.map(|editor| self.editor = Some(editor)));
+            }
+            _ => {}
+        }
+    }
+
     fn rail(&mut self, ui: &mut Ui, desk: &mut Desk) {
         emblem(ui);
         ui.label(theme::placard("hardpoint", 25.0, theme::TEXT));
         theme::note(ui, concat!("flight simulator ", env!("CARGO_PKG_VERSION")));
-        ui.add_space(22.0);
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.add_space(16.0);
         // Enter always works the main button, unless the arrows or Tab have moved on to another.
         let untouched = ui.memory(|memory| memory.focused().is_none());
         let text = if desk.showing.start { "Fly" } else { "Resume" };
@@ -71,15 +115,18 @@ impl Menu {
         let first = if desk.showing.start { "Flight" } else { "New flight" };
         for (page, name, key) in [
             (Page::Flight, first, Key::F),
+            (Page::Missions, "Missions", Key::M),
+            (Page::Create, "Create", Key::T),
+            (Page::Editor, "Editor", Key::E),
             (Page::Controls, "Controls", Key::C),
             (Page::Settings, "Settings", Key::S),
             (Page::Plugins, "Plugins", Key::P),
         ] {
             if entry(ui, self.page == page, name, key) {
-                self.page = page;
+                self.turn_to(page, desk);
             }
         }
-        ui.add_space(16.0);
+        ui.add_space(8.0);
         if !desk.showing.start && entry(ui, false, "Restart", Key::R) {
             desk.run("restart; menu off");
         }
@@ -96,7 +143,7 @@ impl Menu {
 fn entry(ui: &mut Ui, chosen: bool, name: &str, key: Key) -> bool {
     let letter = RichText::new(key.name()).monospace().color(DIM);
     let button = Button::selectable(chosen, RichText::new(name).size(17.0)).right_text(letter);
-    let clicked = ui.add(button.min_size(vec2(RAIL_WIDTH, 32.0))).clicked();
+    let clicked = ui.add(button.min_size(vec2(RAIL_WIDTH, 28.0))).clicked();
     clicked || (!ui.text_edit_focused() && ui.input(|input| input.key_pressed(key)))
 }
 

@@ -2,13 +2,18 @@
 
 mod airfields;
 mod arrows;
+mod briefing;
 mod console;
 mod controls;
+mod create;
+mod editor;
 mod flight;
 mod help;
 mod inspector;
 mod menu;
 pub mod messages;
+mod missions;
+mod objectives;
 mod overlays;
 mod plots;
 mod plugins;
@@ -18,6 +23,7 @@ pub mod theme;
 mod timeline;
 
 use egui::Ui;
+pub use menu::Page;
 
 use crate::input::key_map;
 use crate::window::Desk;
@@ -38,8 +44,16 @@ impl Menus {
             let keys = key_map(&desk.settings, &desk.input.aircraft);
             timeline::show(ui, desk);
             self.inspector.show(ui, desk);
-            overlays::show(ui, desk, &keys);
-            if desk.showing.help && !desk.showing.inspector && desk.game.notice.is_none() {
+            let is_held = briefing::show(ui, desk, &keys);
+            if !is_held {
+                objectives::show(ui, desk, &keys);
+                overlays::show(ui, desk, &keys);
+            }
+            if desk.showing.help
+                && !is_held
+                && !desk.showing.inspector
+                && desk.game.notice.is_none()
+            {
                 help::show(ui, &keys, &desk.settings);
             }
             if desk.settings.window.statistics {

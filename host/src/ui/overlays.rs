@@ -22,23 +22,24 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
     if desk.game.replay.is_some() {
         return;
     }
-    if desk.game.value("state/crashed") > 0.0 {
+    let world = desk.game.engine().world();
+    let run = world.director().run();
+    let is_debrief_due = run.is_some_and(|run| run.outcome.as_ref().is_some_and(|it| !it.won));
+    if world.director().owes_aircraft(world) {
+        theme::card(ui, "respawn", Align2::CENTER_TOP, 0.8, |ui| {
+            ui.label(placard("Aircraft lost", 15.0, BAD));
+            ui.label("A new one is on its way.");
+            buttons(ui, &[("Take it now", "respawn")], keys, desk);
+        });
+        return;
+    } else if desk.game.value("state/crashed") > 0.0 && !is_debrief_due {
         theme::card(ui, "crash", Align2::CENTER_CENTER, 0.9, |ui| {
             ui.set_max_width(420.0);
             ui.label(placard("Crashed", 24.0, BAD));
             ui.label(RichText::new(sentence(&desk.game.crash)).size(17.0));
             ui.add_space(8.0);
-            ui.horizontal(|ui| {
-                for (name, line) in
-                    [("Restart", "restart"), ("Rewind", "rewind 10"), ("Menu", "menu")]
-                {
-                    let key = key_for(line, keys, &desk.settings).unwrap_or_default();
-                    let key = RichText::new(key).monospace().color(ACCENT);
-                    if ui.button((name, key)).clicked() {
-                        desk.run(line);
-                    }
-                }
-            });
+            let choices = [("Restart", "restart"), ("Rewind", "rewind 10"), ("Menu", "menu")];
+            buttons(ui, &choices, keys, desk);
         });
     }
     let held_back = ["state/on-ground", "controls/brakes", "controls/throttle"]
@@ -62,6 +63,23 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
             }
         });
     }
+}
+
+/// A row of commands, each with its name and its key.
+pub fn buttons(
+    ui: &mut Ui,
+    choices: &[(&str, &str)],
+    keys: &BTreeMap<Chord, String>,
+    desk: &mut Desk,
+) {
+    ui.horizontal_wrapped(|ui| {
+        for &(name, line) in choices {
+            let key = key_for(line, keys, &desk.settings).unwrap_or_default();
+            if ui.button((name, RichText::new(key).monospace().color(ACCENT))).clicked() {
+                desk.run(line);
+            }
+        }
+    });
 }
 
 /// An error that stays until it is mended, such as a compiler's. The old code flies on beneath it.

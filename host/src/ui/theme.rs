@@ -105,15 +105,25 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().color(DIM))
 }
 
-pub fn key_cap(ui: &mut Ui, label: &str) {
-    let label = match label {
+/// What is printed on a key.
+pub fn key_sign(label: &str) -> &str {
+    match label {
         "Up" => "↑",
         "Down" => "↓",
         "Left" => "←",
         "Right" => "→",
         other => other,
-    };
-    let text = ui.painter().layout_no_wrap(label.into(), FontId::monospace(12.5), TEXT);
+    }
+}
+
+/// An arrowhead whose tip is `way` from its middle.
+pub fn dart(painter: &egui::Painter, at: egui::Pos2, way: egui::Vec2, colour: Color32) {
+    let [left, right] = [0.65, -0.65].map(|side| at - way * 0.8 + way.rot90() * side);
+    painter.add(egui::Shape::convex_polygon(vec![at + way, right, left], colour, (1.0, INK)));
+}
+
+pub fn key_cap(ui: &mut Ui, label: &str) {
+    let text = ui.painter().layout_no_wrap(key_sign(label).into(), FontId::monospace(12.5), TEXT);
     let size = vec2((text.size().x + 10.0).max(20.0), 19.0);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
     ui.painter().rect(rect, 3, RAISED, Stroke::new(1.0, EDGE), StrokeKind::Inside);

@@ -9,14 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::Game;
 use super::installer::Installer;
 use super::peripherals::listener;
+use super::sortie::Sortie;
 use crate::input::{Cockpit, Input, switch};
 use crate::settings::{FlightSettings, Settings, SoundLevel};
 use crate::sound::{self, Listener, Speaker};
+use crate::ui::Page;
 
 /// Name, arguments and help.
 pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("pause", "[on|off]", "Stops time."),
-    ("menu", "[on|off]", "Opens the menu."),
+    ("menu", "[on|off|missions|create|editor]", "Opens the menu, or one of its pages."),
+    ("proceed", "[on]", "Answers a briefing or a debrief as Enter does; `on` flies on."),
     ("help", "[on|off]", "Shows the key card."),
     ("inspector", "[on|off]", "Opens the inspector and the console."),
     ("console", "", "Opens the inspector, ready for a command to be typed."),
@@ -49,6 +52,9 @@ pub struct Showing {
     pub prompt: bool,
     pub paused: bool,
     pub minimised: bool,
+    /// The page that the menu is to turn to.
+    pub page: Option<Page>,
+    pub sortie: Sortie,
 }
 
 pub struct Desk {
@@ -94,7 +100,8 @@ impl Desk {
         let Showing { paused, minimised, start, menu, .. } = self.showing;
         let played_out = self.game.replay.as_ref().is_some_and(|it| it.time_s >= it.duration_s);
         let menu = menu || self.installer.question().is_some();
-        paused || minimised || start || played_out || (menu && !flies_on)
+        let is_held = self.card().is_some() && self.game.session.end_tick.is_none();
+        paused || minimised || start || played_out || is_held || (menu && !flies_on)
     }
 
     /// Takes in what has happened since the last frame.
@@ -102,6 +109,7 @@ impl Desk {
         self.game.camera.views.options.clone_from(&self.settings.view);
         let mut events = Vec::new();
         self.act(|_, _, game| events = game.poll());
+        self.follow_mission(&events);
         for event in events {
             self.speaker.event(&event.kind);
             if let ("graphics-swapped", Some((_, id))) =
@@ -147,6 +155,12 @@ impl Desk {
         match name {
             // A gamepad's start button gets its player past the start screen.
             "pause" if self.showing.start => self.window_command("menu off")?,
+            "pause" if self.card().is_some() => self.proceed(false)?,
+            "proceed" => self.proceed(argument == Some("on"))?,
+            "menu" if let Some(page) = argument.and_then(Page::named) => {
+                self.showing.page = Some(page);
+                self.window_command("menu on")?;
+            }
             "pause" => flip(&mut self.showing.paused)?,
             "menu" => {
                 flip(&mut self.showing.menu)?;

@@ -35,6 +35,9 @@ impl Router {
             || egui.is_some_and(|it| it.is_pointer_over_egui() || it.egui_is_using_pointer());
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::DroppedFile(path) if crate::places::is_scenario(path) => {
+                desk.fly_scenario(&path.to_string_lossy())
+            }
             WindowEvent::DroppedFile(path) => desk.installer.install(path.clone()),
             WindowEvent::Focused(false) => {
                 self.looking = false;
@@ -118,6 +121,13 @@ impl Router {
             if (busy && types) || !line.is_some_and(|line| ALWAYS.contains(&line.as_str())) {
                 return true;
             }
+        }
+        let is_asked = !desk.showing.menu && (desk.card().is_some() || desk.is_showing_off());
+        if is_asked && self.chord(key.trim_start_matches("Numpad")) == Chord::plain("Enter") {
+            if !event.repeat {
+                desk.run("proceed");
+            }
+            return false;
         }
         let for_replay = super::replay::KEYS.iter().find(|(name, _)| *name == key);
         if let Some((_, line)) =

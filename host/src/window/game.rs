@@ -151,14 +151,17 @@ impl Game {
         let Event { kind, detail, .. } = event;
         let flying = &self.engine().world().model().version;
         let mine = detail.starts_with(&flying.id) || detail.contains(&flying.origin);
-        if ["plugin-loaded", "aircraft-swapped", "built"].contains(&kind.as_str()) {
+        if ["plugin-loaded", "aircraft-swapped", "built", "scenario-loaded"]
+            .contains(&kind.as_str())
+        {
             self.notice = None;
         }
         match kind.as_str() {
-            "build-failed" => self.notice = Some(detail.clone()),
+            "build-failed" | "scenario-rejected" => self.notice = Some(detail.clone()),
             "plugin-rejected" if mine => self.notice = Some(detail.clone()),
             "crashed" => self.crash.clone_from(detail),
-            "started" => {}
+            "started" | "mission-won" | "mission-lost" => {}
+            "message" => self.messages.add(Tone::Warning, detail.clone()),
             "plugin-waiting" => self.messages.add(Tone::Warning, detail.clone()),
             "command-failed" => self.messages.add(Tone::Error, detail.clone()),
             _ => {
@@ -182,7 +185,7 @@ impl Game {
         self.tell(Err(problem));
     }
 
-    pub(super) fn report(&mut self, outcome: Result<()>) {
+    pub fn report(&mut self, outcome: Result<()>) {
         if let Some(error) = outcome.err().filter(|error| !error.is::<Contained>()) {
             self.tell(Err(format!("{error:#}")));
         }
@@ -206,13 +209,14 @@ impl Game {
 
     /// Starts a new flight.
     pub(super) fn begin(&mut self, plan: &FlightSettings) {
-        let outcome = plan.scenario.parse().map_err(anyhow::Error::msg).and_then(|scenario| {
+        let outcome = Start::named(&plan.scenario).and_then(|named| {
             let sets = [plan.weather.values(), &[("time/of-day-h", plan.time_of_day_h)]].concat();
             let airfields = self.engine().world().scenery().airfields();
             // The airfield that was remembered may be of other scenery.
             let airport = airfields.iter().map(|it| &it.ident).find(|it| **it == plan.airport);
             let (airport, seed) = (airport.cloned(), self.engine().start().seed);
-            let start = Start { airport, seed, ..Start::of(scenario, &sets) };
+            let start =
+                Start { airport, seed, sets: Start::of(named.scenario, &sets).sets, ..named };
             self.session.engine.begin(Some(&plan.aircraft), start)
         });
         self.replay.take_if(|_| outcome.is_ok());

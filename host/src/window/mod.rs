@@ -10,6 +10,7 @@ mod keeper;
 mod peripherals;
 mod replay;
 mod screen;
+mod sortie;
 
 use anyhow::{Result, anyhow};
 pub use clock::FrameTime;
@@ -21,6 +22,7 @@ use hardpoint_plugin_api::abi::sound::SOUND;
 use installer::Installer;
 use keeper::{Keeper, Memo};
 pub use replay::Replay;
+pub use sortie::Card;
 use winit::event_loop::EventLoop;
 
 use crate::cli::{self, FlightOptions};

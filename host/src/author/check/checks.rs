@@ -13,7 +13,7 @@ use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::aircraft::if_it_starts;
-use super::{Outcome, Status, Subject, aircraft, drawing, objects};
+use super::{Outcome, Status, Subject, aircraft, drawing, objects, scenario};
 
 /// How a check that found nothing wrong ended, and what it has to say.
 pub(super) enum Verdict {
@@ -39,6 +39,9 @@ pub(super) struct Check {
     remedy: &'static str,
     body: Body,
 }
+
+/// The only check of a scenario file, and of nothing else.
+pub(super) const SCENARIO: &str = "scenario";
 
 /// The first is the one without which the rest cannot run.
 pub(super) const CHECKS: &[Check] = &[
@@ -128,6 +131,13 @@ pub(super) const CHECKS: &[Check] = &[
         about: "It leaves no thread behind",
         remedy: "stop and join each thread in `destroy` (in Rust, `Drop`): one is left at each reload",
         body: Body::Whole(threads),
+    },
+    Check {
+        name: SCENARIO,
+        about: "A scenario file names only what exists, starts, and has each order taken",
+        remedy: "put right what is named above; `hardpoint plugins` lists the types, and \
+                 `hardpoint values` the values and commands",
+        body: Body::Whole(scenario::flies),
     },
 ];
 

@@ -4,6 +4,7 @@ mod aircraft;
 mod checks;
 mod drawing;
 mod objects;
+mod scenario;
 mod subject;
 
 use std::fs;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use checks::{CHECKS, Check};
+use checks::{CHECKS, Check, SCENARIO};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::plugins::{MAIN_FILE, is_library, platform_folder};
@@ -24,14 +25,14 @@ use subject::Subject;
 use super::new::for_a_shell;
 use super::project::Project;
 use crate::cli::output;
-use crate::places::Places;
+use crate::places::{self, Places};
 
 /// Passed check cases are listed one by one only up to this many.
 const LISTED_CASES: usize = 12;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Options {
-    /// A library, a project, an aircraft folder or a DAVE-ML file
+    /// A library, a project, an aircraft folder, a DAVE-ML file or a scenario file
     pub path: PathBuf,
     /// Runs this check alone
     #[arg(long, value_name = "NAME", value_parser = names())]
@@ -167,8 +168,10 @@ fn check_one_path(path: &Path, options: &Options, places: &Places) -> Result<Vec
     let is_daveml = || Text::read(path).is_ok_and(|text| text.as_str().contains("<DAVEfunc"));
     let is_part = path.is_file() && (ends_in("dml") || ends_in("xml") && is_daveml());
     let only = options.only.as_deref().or(is_part.then_some("cases"));
+    let only = only.or(places::is_scenario(path).then_some(SCENARIO));
     let mut outcomes: Vec<Outcome> = Vec::new();
-    for check in CHECKS.iter().filter(|check| only.is_none_or(|only| only == check.name)) {
+    for check in CHECKS.iter().filter(|it| only.map_or(it.name != SCENARIO, |only| only == it.name))
+    {
         let unloadable = outcomes.iter().any(|outcome| {
             outcome.is_failure() && outcome.name.split(' ').next() == Some(CHECKS[0].name)
         });

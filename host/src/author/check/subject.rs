@@ -36,6 +36,11 @@ impl Subject {
         self.places.catalog(std::slice::from_ref(&self.path), &self.plugins)
     }
 
+    /// All the plugins but the subject.
+    pub fn other_plugins(&self) -> Catalog {
+        self.places.catalog(&[], &self.plugins)
+    }
+
     /// The library, if that is what it is.
     pub fn library(&self) -> Result<Option<&'static Library>> {
         if !is_library(&self.path) {

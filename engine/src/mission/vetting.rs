@@ -1,0 +1,136 @@
+//! Whether the plugins here have all that a scenario file names.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use hardpoint_files::did_you_mean;
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use hardpoint_plugin_api::abi::object::OBJECT;
+use hardpoint_plugin_api::description::Physics;
+use hardpoint_scenery::mission::{Word, orders};
+use hardpoint_scenery::{Airfield, Mission, Scenario, Scenery};
+
+use super::Run;
+use crate::objects::{fitted_values, values_of};
+use crate::{Catalog, Fault, Start, ValueInfo, World};
+
+/// What a type of object, or an aircraft with its fittings and pilots, answers to.
+struct Vocabulary {
+    id: String,
+    values: Vec<ValueInfo>,
+    commands: Vec<String>,
+}
+
+impl Vocabulary {
+    fn of_aircraft(catalog: &Catalog, scenery: &Arc<Scenery>, id: &str) -> Result<Self> {
+        let model = catalog.model(id)?;
+        let aboard = catalog.aboard().flat_map(|(_, description)| &description.commands);
+        let commands =
+            aboard.chain(&model.description.commands).map(|it| it.name.clone()).collect();
+        let mut values =
+            World::start(model, scenery.clone(), &Start::of(Scenario::OpenAir, &[]))?.values();
+        values.extend(fitted_values(catalog).map(|(info, _)| info));
+        Ok(Vocabulary { id: id.into(), values, commands })
+    }
+
+    fn of_placed(catalog: &Catalog, scenery: &Arc<Scenery>, id: &str) -> Result<Self> {
+        let types = || {
+            let types = catalog.shown(OBJECT).map(|offer| &offer.listing);
+            let types = types.filter_map(|it| Some((it.id.as_str(), it.object.as_ref()?)));
+            types.filter(|(_, description)| description.physics != Physics::Fitted)
+        };
+        if let Some((_, description)) = types().find(|(known, _)| *known == id) {
+            let commands = description.commands.iter().map(|it| it.name.clone()).collect();
+            return Ok(Vocabulary { id: id.into(), values: values_of(id, description), commands });
+        }
+        let hint = || did_you_mean(id, types().map(|(id, _)| id).chain(aircraft(catalog)));
+        let is_aircraft = aircraft(catalog).any(|known| known == id);
+        ensure!(is_aircraft, "there is no type or aircraft `{id}`{}", hint());
+        Vocabulary::of_aircraft(catalog, scenery, id)
+    }
+
+    fn value(&self, name: &str) -> Result<&ValueInfo> {
+        self.values.iter().find(|value| value.name == name).with_context(|| {
+            let hint = did_you_mean(name, self.values.iter().map(|value| value.name));
+            format!("{} has no value `{name}`{hint}", self.id)
+        })
+    }
+
+    fn order(&self, line: &str) -> Result<()> {
+        let name = line.split(' ').next().unwrap_or_default();
+        let (is_known, id) = (self.commands.iter().any(|known| known == name), &self.id);
+        ensure!(is_known, "{id} takes no order `{name}`{}", did_you_mean(name, &self.commands));
+        Ok(())
+    }
+}
+
+fn aircraft(catalog: &Catalog) -> impl Iterator<Item = &str> {
+    catalog.shown(AIRCRAFT).map(|offer| offer.listing.id.as_str())
+}
+
+fn at<T>(mission: &Mission, offset: usize, found: Result<T>) -> Result<T> {
+    found.map_err(|error| match error.is::<Fault>() {
+        true => error,
+        false => mission.error_at(offset, format!("{error:#}")).into(),
+    })
+}
+
+impl Start {
+    /// Refuses, with the line, a scenario file that names an airfield, a type, a value or an order
+    /// that is not here. `flown` is the player's aircraft, which may not be the file's.
+    pub fn vet(&self, catalog: &Catalog, scenery: &Arc<Scenery>, flown: &str) -> Result<()> {
+        let Some(mission) = self.mission.as_deref() else { return Ok(()) };
+        let vet = |word: &Word, found: Result<()>| at(mission, word.span().start, found);
+        if let Some(ident) = mission.airfield.as_ref().filter(|_| self.airport.is_none()) {
+            vet(ident, airfield(scenery, ident.get_ref()).map(drop))?;
+        }
+        let is_here = |id: &&str| aircraft(catalog).any(|known| known == *id);
+        let player = &mission.player;
+        // Only an id will do: a path would let the file choose code to load.
+        if let Some(id) = player.aircraft.as_ref().filter(|id| id.get_ref() == flown) {
+            vet(id, catalog.find(AIRCRAFT, flown).map(drop))?;
+        }
+        let (sets, lines) = (mission.sets(scenery.home()), orders(&player.loadout, &player.orders));
+        let conditions = || mission.objectives.iter().flat_map(|it| &it.get_ref().when);
+        if !sets.is_empty() || !lines.is_empty() || conditions().next().is_some() {
+            let id = self.aircraft().filter(is_here).unwrap_or(flown);
+            let mut own = Vocabulary::of_aircraft(catalog, scenery, id)?;
+            own.values.extend(Run::ids().filter_map(Run::describe));
+            for (name, value) in &sets {
+                vet(name, own.value(name.get_ref()).and_then(|info| info.check(*value)))?;
+            }
+            lines.iter().try_for_each(|line| vet(line, own.order(line.get_ref())))?;
+            for condition in conditions() {
+                at(mission, condition.span().start, own.value(&condition.get_ref().value))?;
+            }
+        }
+        let mut known = BTreeMap::new();
+        for place in mission.places.iter().map(|place| place.get_ref()) {
+            let id = place.kind.get_ref();
+            if !known.contains_key(id) {
+                let found = Vocabulary::of_placed(catalog, scenery, id);
+                known.insert(id, at(mission, place.kind.span().start, found)?);
+            }
+            for (name, value) in &place.set {
+                let check = |info: &ValueInfo| {
+                    ensure!(info.id.is_own(), "a placed thing's `{}` cannot be set", info.name);
+                    info.check(*value)
+                };
+                vet(name, known[id].value(name.get_ref()).and_then(check))?;
+            }
+            for line in orders(&place.loadout, &place.orders) {
+                vet(&line, known[id].order(line.get_ref()))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// By its ident, or an error that names the nearest.
+pub(crate) fn airfield<'a>(scenery: &'a Scenery, ident: &str) -> Result<&'a Airfield> {
+    scenery.airfield(ident).with_context(|| {
+        let idents = scenery.airfields().iter().map(|airfield| airfield.ident.as_str());
+        format!("there is no airfield `{ident}`{}", did_you_mean(ident, idents))
+    })
+}

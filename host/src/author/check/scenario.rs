@@ -1,0 +1,56 @@
+//! The check of a scenario file.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use hardpoint_engine::objects::Effect;
+use hardpoint_engine::{Engine, Start, Supply, World};
+use hardpoint_plugin_api::abi::object::PLAYER;
+use hardpoint_plugin_api::abi::world::Placing;
+use hardpoint_scenery::mission::{Word, orders};
+use hardpoint_scenery::{DEFAULT_SEED, Mission, Scenery};
+
+use super::Subject;
+use super::checks::Verdict;
+
+/// Starts it, makes one thing of each place at once, and gives every order.
+pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
+    let (mission, catalog) = (Mission::read(&subject.path)?, subject.other_plugins());
+    let scenery = Arc::new(Scenery::generated(DEFAULT_SEED));
+    let mut start = Start::default().with_mission(mission.clone());
+    let mut verdict = format!(
+        "{}: {} places, {} objectives",
+        mission.title(),
+        mission.places.len(),
+        mission.objectives.len()
+    );
+    let is_elsewhere = |ident: &&Word| scenery.airfield(ident.get_ref()).is_none();
+    if let Some(ident) = mission.airfield.as_ref().filter(is_elsewhere) {
+        verdict += &format!("; it needs scenery that has the airfield `{}`", ident.get_ref());
+        start.airport = Some(scenery.home().ident.clone());
+    }
+    let flown = start.aircraft().unwrap_or(Engine::DEFAULT_AIRCRAFT);
+    start.vet(&catalog, &scenery, flown)?;
+    if let Some((word, next)) = mission.next.as_ref().zip(mission.next()) {
+        Mission::named(&next).map_err(|error| mission.error_at(word.span().start, error))?;
+    }
+    let mut world = World::start(catalog.model(flown)?, scenery, &start)?;
+    world.supply(&Supply::of(&catalog))?;
+    let give = |world: &mut World, handle, lines: Vec<Word>| {
+        lines.into_iter().try_for_each(|line| {
+            let refusal = world.change(Effect::Order(handle, line.get_ref().clone()));
+            refusal.map_err(|error| mission.error_at(line.span().start, format!("{error:#}")))
+        })
+    };
+    give(&mut world, PLAYER, orders(&mission.player.loadout, &mission.player.orders))?;
+    let here = Placing::at(world.player().body.position_ecef_m);
+    for place in mission.places.iter().map(|place| place.get_ref()) {
+        let handle = world.spawn(place.kind.get_ref(), here);
+        world.change(Effect::Name(handle, place.name().into()))?;
+        if world.is_wanting() {
+            world.supply(&Supply::of(&catalog))?;
+        }
+        give(&mut world, handle, orders(&place.loadout, &place.orders))?;
+    }
+    Ok(Verdict::Pass(verdict))
+}
