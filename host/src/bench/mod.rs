@@ -1,5 +1,6 @@
 //! `hardpoint bench`: the figures of docs/performance.md, measured through the interfaces that users call.
 
+mod battle;
 mod frames;
 mod reloads;
 mod ticks;
@@ -33,6 +34,8 @@ enum Part {
     Start,
     /// From a file being complete to its code flying, and recovery from a crash
     Reloads,
+    /// 200 opponents with 10,000 rounds in the air, and ten times that
+    Battle,
     /// Frames at 1280x720, with no window
     Frames,
 }
@@ -83,6 +86,7 @@ pub fn run(options: &Options, game: &Game) -> Result<u8> {
             Part::Ticks => aircraft.iter().try_for_each(|name| ticks::ticks(sheet, name))?,
             Part::Start => aircraft.iter().try_for_each(|name| ticks::start(sheet, name))?,
             Part::Reloads => reloads::measure(sheet)?,
+            Part::Battle => battle::measure(sheet)?,
             Part::Frames => frames::measure(sheet, options.far)?,
         }
     }
