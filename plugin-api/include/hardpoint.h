@@ -411,6 +411,20 @@ typedef struct hp_burden {
   double drag_area_m2;
 } hp_burden;
 
+// Straight flight to trim for: in still, standard air far from the ground, as loaded at the start.
+typedef struct hp_condition {
+  // Through the air.
+  double true_speed_mps;
+  // Above sea level.
+  double altitude_m;
+  // Short of power for this, it is trimmed at full power, and sinks as it must.
+  double climb_mps;
+  // 0 to 1.
+  double flaps;
+  // 0 is up, 1 is down.
+  double gear;
+} hp_condition;
+
 // Logging, values and commands: `hardpoint.core/1`. `context` is the host table's.
 //
 // Values are there for displays, graphics drivers, objects, pilots and what they import, on the
@@ -542,6 +556,35 @@ typedef struct hp_export {
   // The interface's table, which begins with its size as a `uint32_t`.
   const void *table;
 } hp_export;
+
+// What a pilot would look up in an aircraft's handbook. Speeds are calibrated.
+typedef struct hp_figures {
+  // The same for all aircraft of one version of one model whose inputs are the same. Those have
+  // the same figures and the same steady flight, so answers can be remembered under it.
+  uint64_t key;
+  // With the fuel and payload that it starts with.
+  double mass_kg;
+  // With flaps up; 0 if it has no stall.
+  double stall_mps;
+  // 0 if it hovers.
+  double cruise_mps;
+  // The red line.
+  double never_exceed_mps;
+  // It takes damage beyond this; infinite if it takes any load.
+  double load_limit_g;
+  // The throttle setting of full dry power; 0 if it has no engine.
+  double dry_throttle;
+  // 1 if it has flaps, or else 0.
+  double flaps;
+  // 1 if its gear folds away, or else 0.
+  double retracts;
+  // Of its centre of mass, as it stands on its gear.
+  double stance_height_m;
+  // As it stands on its gear.
+  double stance_pitch_rad;
+  // With its wheels on the ground, any more pitch strikes the tail or is a crash.
+  double tail_strike_rad;
+} hp_figures;
 
 // A shader and its state. It draws triangles, and may use `@group(0)`: `@binding(0)` is a uniform
 // buffer, 1 a `texture_2d<f32>` and 2 a linear, repeating sampler.
@@ -1028,6 +1071,26 @@ typedef struct hp_sound_service {
                             uint32_t place);
 } hp_sound_service;
 
+// Steady flight, and dx/dt = A x + B u for small changes from it.
+//
+// x is the airspeed u, v, w and the rates p, q, r in body axes, then roll and pitch. u is the pitch,
+// roll, yaw and throttle controls. The aircraft's own states, such as actuators, control laws and
+// spools, are folded in as they answer within about a second, and leave only `lags_s`.
+typedef struct hp_steady {
+  // Where they rest.
+  struct hp_controls controls;
+  // Angle of attack.
+  double alpha_rad;
+  // As it was trimmed.
+  double climb_mps;
+  // By rows.
+  double a[8][8];
+  // By rows.
+  double b[8][4];
+  // For each control, the time constant with which it accelerates q, p, r and u respectively.
+  double lags_s[4];
+} hp_steady;
+
 // A corner of the terrain.
 typedef struct hp_terrain_vertex {
   // In the mesh's axes.
@@ -1041,6 +1104,20 @@ typedef struct hp_terrain_vertex {
   // Its place on the ground's grid, in cells of about 24 m. Patterns must repeat every 4,096.
   float cell[2];
 } hp_terrain_vertex;
+
+// `hardpoint.trim/1`. Thread: as for values. It works on a copy, so it never disturbs a flight, and
+// its answers depend only on the aircraft's key and the condition.
+typedef struct hp_trim_service {
+  // Bytes that the host filled in.
+  uint32_t size;
+  // Gives an aircraft's key alone, quickly; or 0 if the handle is not an aircraft's.
+  uint64_t (*key)(uint64_t handle);
+  // Writes an aircraft's figures. It takes microseconds. Failure: the handle is not an aircraft's.
+  hp_status (*figures)(uint64_t handle, struct hp_figures *out);
+  // Trims an aircraft and linearises it. It takes up to a few milliseconds.
+  // Failure: the handle is not an aircraft's, or there is no such steady flight.
+  hp_status (*steady)(uint64_t handle, const struct hp_condition *condition, struct hp_steady *out);
+} hp_trim_service;
 
 // A corner of any other mesh. Faces share none.
 typedef struct hp_vertex {
@@ -1114,6 +1191,7 @@ typedef struct hp_world_service {
 #define HP_OBJECT "hardpoint.object/1"
 #define HP_PILOT "hardpoint.pilot/1"
 #define HP_WORLD "hardpoint.world/1"
+#define HP_TRIM "hardpoint.trim/1"
 
 // The library's one symbol. Thread: the host's main one, once. Failure: return null.
 #ifdef __cplusplus
@@ -1157,6 +1235,11 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Burden.drag_area_m2: f64\n" \
   "Bytes.data: *u8\n" \
   "Bytes.length: usize\n" \
+  "Condition.true_speed_mps: f64\n" \
+  "Condition.altitude_m: f64\n" \
+  "Condition.climb_mps: f64\n" \
+  "Condition.flaps: f64\n" \
+  "Condition.gear: f64\n" \
   "Controls.pitch: f64\n" \
   "Controls.roll: f64\n" \
   "Controls.yaw: f64\n" \
@@ -1191,6 +1274,18 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Export.accepts: *u8\n" \
   "Export.needs: *u8\n" \
   "Export.table: *c_void\n" \
+  "Figures.key: u64\n" \
+  "Figures.mass_kg: f64\n" \
+  "Figures.stall_mps: f64\n" \
+  "Figures.cruise_mps: f64\n" \
+  "Figures.never_exceed_mps: f64\n" \
+  "Figures.load_limit_g: f64\n" \
+  "Figures.dry_throttle: f64\n" \
+  "Figures.flaps: f64\n" \
+  "Figures.retracts: f64\n" \
+  "Figures.stance_height_m: f64\n" \
+  "Figures.stance_pitch_rad: f64\n" \
+  "Figures.tail_strike_rad: f64\n" \
   "File.name: Bytes\n" \
   "File.content: Bytes\n" \
   "Fill.corners_px: [[f32; 2]; 3]\n" \
@@ -1391,6 +1486,12 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Sprite.at_m: [f32; 3]\n" \
   "Sprite.radius_m: f32\n" \
   "Sprite.colour: [u8; 4]\n" \
+  "Steady.controls: Controls\n" \
+  "Steady.alpha_rad: f64\n" \
+  "Steady.climb_mps: f64\n" \
+  "Steady.a: [[f64; 8]; 8]\n" \
+  "Steady.b: [[f64; 4]; 8]\n" \
+  "Steady.lags_s: [f64; 4]\n" \
   "Stroke.from_px: [f32; 2]\n" \
   "Stroke.to_px: [f32; 2]\n" \
   "Stroke.width_px: f32\n" \
@@ -1427,6 +1528,10 @@ const hp_plugin *hardpoint_plugin(const hp_host *host);
   "Thing.group: u32\n" \
   "Thing.team: u32\n" \
   "Thing.flags: u32\n" \
+  "TrimService.size: u32\n" \
+  "TrimService.key: fn(u64) -> u64\n" \
+  "TrimService.figures: fn(u64, *Figures) -> u32\n" \
+  "TrimService.steady: fn(u64, *Condition, *Steady) -> u32\n" \
   "Vertex.at_m: [f32; 3]\n" \
   "Vertex.normal: [u8; 4]\n" \
   "Vertex.colour: [u8; 4]\n" \

@@ -29,6 +29,7 @@ pub const HOST_INTERFACES: &[&str] = &[
     abi::object::PILOT,
     abi::net::NET,
     abi::sound::SOUND,
+    abi::trim::TRIM,
     abi::world::WORLD,
 ];
 const LOG_LINES: usize = 200;
@@ -49,7 +50,8 @@ static SLOTS: LazyLock<Mutex<Slots>> = LazyLock::new(|| {
     let core = (CORE.into(), slot(ptr::from_ref(&SERVICE).cast()));
     let land = (abi::land::LAND.into(), slot(ptr::from_ref(&super::land::SERVICE).cast()));
     let world = slot(ptr::from_ref(&crate::objects::service::SERVICE).cast());
-    Mutex::new([core, land, (abi::world::WORLD.into(), world)].into())
+    let trim = (abi::trim::TRIM.into(), slot(ptr::from_ref(&super::trim::SERVICE).cast()));
+    Mutex::new([core, land, trim, (abi::world::WORLD.into(), world)].into())
 });
 static NOTICES: Mutex<Vec<Notice>> = Mutex::new(Vec::new());
 static ANY_NOTICE: AtomicBool = AtomicBool::new(false);

@@ -14,6 +14,7 @@ mod scan;
 mod store;
 mod supply;
 pub mod trial;
+mod trim;
 mod watch;
 mod wholeness;
 

@@ -6,6 +6,7 @@ mod knob;
 mod least_squares;
 mod modes;
 mod settle;
+pub(crate) mod steady;
 
 use std::fmt;
 

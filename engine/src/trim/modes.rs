@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use glam::{DVec3, dvec3};
+use hardpoint_plugin_api::abi::aircraft::Flight;
 use nalgebra::{Complex, DMatrix, DVector};
 use serde::Serialize;
 
@@ -9,9 +10,9 @@ use super::Knob;
 use super::balance::{Attempt, Balance};
 use crate::Fault;
 use crate::values::ValueId;
-use crate::world::World;
+use crate::world::{Day, Model, Sample, World};
 
-const BODY: [&str; 8] =
+pub(super) const BODY: [&str; 8] =
     ["u-mps", "v-mps", "w-mps", "p-radps", "q-radps", "r-radps", "roll-rad", "pitch-rad"];
 
 /// dx/dt = A x + B u, for small changes from steady flight at constant altitude and mass.
@@ -45,10 +46,23 @@ impl World {
     /// The linear model about the player's present flight, by central differences.
     pub fn linearised(&self) -> Result<Linear, Fault> {
         let (model, reading) = (self.model(), self.reading());
-        let mut balance = Balance::new(model, self.fleet.sample(0), &self.day);
-        let (knobs, steady): (Vec<_>, _) =
-            (Knob::trimming(&model.description).collect(), balance.steady.clone());
-        let (flight, euler_rad) = (&reading.flight, reading.pose.euler_rad);
+        let knobs: Vec<_> = Knob::trimming(&model.description).collect();
+        let (sample, euler_rad) = (self.fleet.sample(0), reading.pose.euler_rad);
+        Linear::about(model, sample, &self.day, &reading.flight, euler_rad, &knobs)
+    }
+}
+
+impl Linear {
+    pub(super) fn about(
+        model: &Model,
+        sample: Sample,
+        day: &Day,
+        flight: &Flight,
+        euler_rad: DVec3,
+        knobs: &[Knob],
+    ) -> Result<Linear, Fault> {
+        let mut balance = Balance::new(model, sample, day);
+        let steady = balance.steady.clone();
         let mut point =
             [flight.airspeed_body_mps, flight.rates_body_radps].map(<[f64; 3]>::from).concat();
         point.extend([euler_rad.x, euler_rad.y]);
@@ -119,9 +133,7 @@ impl World {
             b: rows(&(order..point.len()).collect::<Vec<_>>()),
         })
     }
-}
 
-impl Linear {
     /// Its modes, those of the body first.
     pub fn modes(&self) -> Result<Vec<Mode>> {
         let order = self.states.len();

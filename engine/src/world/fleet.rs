@@ -26,7 +26,7 @@ pub(crate) struct Sample {
     pub craft: Craft,
     pub inputs: Vec<f64>,
     pub states: Vec<f64>,
-    private: Private,
+    pub private: Private,
 }
 
 /// One aircraft, in place.
@@ -79,6 +79,11 @@ impl Fleet {
 
     pub fn count(&self) -> usize {
         self.shards.last().map_or(0, |last| (self.shards.len() - 1) * SHARD + last.crafts.len())
+    }
+
+    pub fn inputs(&self, number: usize) -> &[f64] {
+        let length = self.model.input_count();
+        &self.shards[number / SHARD].inputs[number % SHARD * length..][..length]
     }
 
     pub fn sample(&self, number: usize) -> Sample {

@@ -13,6 +13,7 @@ pub mod net;
 pub mod object;
 pub mod services;
 pub mod sound;
+pub mod trim;
 pub mod world;
 
 use std::ffi::{c_char, c_void};

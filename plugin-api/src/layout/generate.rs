@@ -25,6 +25,7 @@ const ROOTS: &[&TypeLayout] = &[
     abi::land::LandService::LAYOUT,
     abi::net::NetTable::LAYOUT,
     abi::object::ObjectTable::LAYOUT,
+    abi::trim::TrimService::LAYOUT,
     abi::world::WorldService::LAYOUT,
 ];
 

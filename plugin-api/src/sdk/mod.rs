@@ -16,6 +16,7 @@ pub mod object;
 pub mod sound;
 mod source;
 pub mod state;
+pub mod trim;
 pub mod world;
 
 pub use export::{Export, enter};
