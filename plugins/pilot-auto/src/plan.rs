@@ -1,0 +1,218 @@
+//! One mode, under way: what it remembers, and what it asks for at each step.
+
+use hardpoint_plugin_api::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::airfield::landing::Landing;
+use crate::airfield::take_off::TakeOff;
+use crate::airfield::{self, runways_near};
+use crate::cruise::{self, Beat, Route, Selected};
+use crate::fight::{Arms, Brief, Fight, Skill};
+use crate::hands::Demand;
+use crate::lookout::{Lookout, usual_clearance_m};
+use crate::panel::{Mode, Panel, Phase, UNSET};
+use crate::sense::Sense;
+use crate::steer::Wish;
+
+const PATROL_M: f64 = 2000.0;
+/// After a take-off it levels this far above the airfield.
+const DEPARTURE_M: f64 = 600.0;
+
+/// What outlasts a change of mode.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Orders {
+    pub mode: Mode,
+    /// It has the controls, and is not only the flight director.
+    pub coupled: bool,
+    /// The airfield or runway to land on; empty leaves it the choice.
+    pub runway: String,
+    pub route: Route,
+    pub arms: Arms,
+    /// The selections that it made itself, which the next mode makes afresh.
+    pub chosen: [Option<f64>; 3],
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Plan {
+    lookout: Lookout,
+    beat: Beat,
+    take_off: Option<TakeOff>,
+    landing: Option<Landing>,
+    fight: Option<Fight>,
+}
+
+/// Why a mode has ended by itself.
+pub type Ending = String;
+
+impl Orders {
+    /// Fills in the selections that nobody has made.
+    fn select(&mut self, now: &Sense, panel: &Panel, values: &mut [f64]) -> Selected {
+        let figures = &now.handling.figures;
+        let [altitude, heading, speed] = panel.selections.map(|id| id.0);
+        if [altitude, heading, speed].iter().any(|&index| values[index] < 0.0) {
+            let departing = now.is_on_ground() || self.mode == Mode::TakeOff;
+            let holding = matches!(self.mode, Mode::Hold | Mode::Route) && !departing;
+            let altitude_m = match self.mode {
+                Mode::Patrol | Mode::Chase | Mode::Attack if figures.cruise_mps > 100.0 => {
+                    now.altitude_m.max(PATROL_M)
+                }
+                _ if departing => now.altitude_m + (DEPARTURE_M - now.height_m).max(0.0),
+                _ => now.altitude_m,
+            };
+            let calibrated_mps = now.air().calibrated_speed_mps(now.true_speed_mps);
+            let usual = [
+                altitude_m.max(0.0),
+                now.heading_rad().to_degrees().rem_euclid(360.0),
+                if holding { calibrated_mps } else { figures.cruise_mps },
+            ];
+            for (place, index) in [altitude, heading, speed].into_iter().enumerate() {
+                if values[index] < 0.0 {
+                    values[index] = usual[place].round();
+                    self.chosen[place] = Some(values[index]);
+                }
+            }
+        }
+        let speed_mps =
+            now.air().true_speed_mps(values[speed].min(0.95 * figures.never_exceed_mps));
+        Selected {
+            altitude_m: values[altitude],
+            heading_rad: values[heading].to_radians(),
+            speed_mps: speed_mps.max(1.2 * now.stall_mps),
+            radius_m: values[panel.radius_m.0],
+        }
+    }
+
+    /// Leaves to the next mode the selections that the player has not changed.
+    pub fn forget_choices(&mut self, panel: &Panel, values: &mut [f64]) {
+        for (id, chosen) in panel.selections.into_iter().zip(&mut self.chosen) {
+            if chosen.take() == Some(values[id.0]) {
+                values[id.0] = UNSET;
+            }
+        }
+    }
+}
+
+impl Plan {
+    pub fn begin(now: &Sense, orders: &mut Orders) -> std::result::Result<Self, Ending> {
+        let mut plan = Plan { beat: Beat::around(now), ..Plan::default() };
+        match orders.mode {
+            Mode::Land => {
+                let here_m = now.thing.position_ecef_m;
+                let runways = airfield::named(here_m, &orders.runway)
+                    .ok()
+                    .filter(|_| !orders.runway.is_empty());
+                let runways = runways.unwrap_or_else(|| runways_near(here_m, 32));
+                let landing = Landing::choose(now, &runways).ok_or("there is no runway")?;
+                if now.thing.is(THING_HUMAN) {
+                    world::report("autopilot", &format!("landing on {}", landing.strip.title));
+                }
+                plan.landing = Some(landing);
+            }
+            Mode::Chase | Mode::Attack => plan.fight = Some(Fight::default()),
+            Mode::Route => orders.route.resume(),
+            _ => {}
+        }
+        Ok(plan)
+    }
+
+    /// Works the levers that go with the mode, and says what the hands should do.
+    pub fn fly(
+        &mut self,
+        now: &Sense,
+        orders: &mut Orders,
+        (panel, values): (&Panel, &mut [f64]),
+        controls: &mut Controls,
+    ) -> std::result::Result<(Demand, Phase), Ending> {
+        if let Some(landing) = &mut self.landing {
+            let demand = landing.fly(now, &mut self.lookout, controls);
+            let demand = demand.ok_or_else(|| format!("stopped on {}", landing.strip.title))?;
+            return Ok((demand, landing.caption(now)));
+        }
+        let selected = orders.select(now, panel, values);
+        if now.is_on_ground() && self.take_off.is_none() {
+            if now.handling.figures.dry_throttle == 0.0 {
+                return Err("it has no engine to take off with".into());
+            }
+            self.take_off = Some(TakeOff::begin(now));
+        }
+        if let Some(take_off) = &mut self.take_off {
+            if let Some(demand) = take_off.fly(now, controls) {
+                return Ok((demand, take_off.caption()));
+            }
+            // It may have turned round to use the runway.
+            let heading = panel.selections[1].0;
+            if orders.chosen[1] == Some(values[heading]) {
+                values[heading] = UNSET;
+            }
+            (self.take_off, controls.flaps) = (None, 0.0);
+            self.beat.go_on(now);
+        }
+        if !matches!(orders.mode, Mode::Hold | Mode::Route) {
+            controls.gear = 1.0 - now.handling.figures.retracts;
+            (controls.flaps, controls.brakes) = (0.0, 0.0);
+        }
+        let (wish, clearance_m, phase) = self.wish(now, orders, &selected, (panel, values));
+        let demand = self.lookout.guard(now, wish, clearance_m);
+        Ok((demand, if self.lookout.pulling_up { Phase::PullUp } else { phase }))
+    }
+
+    fn wish(
+        &mut self,
+        now: &Sense,
+        orders: &mut Orders,
+        selected: &Selected,
+        (panel, values): (&Panel, &mut [f64]),
+    ) -> (Wish, f64, Phase) {
+        if let Some(fight) = &mut self.fight {
+            let brief = Brief {
+                skill: Skill::of(values[panel.skill.0]),
+                target: values[panel.target.0] as u64,
+                attacks: orders.mode == Mode::Attack,
+                coupled: orders.coupled,
+            };
+            let found = fight.fly(now, &brief, &mut orders.arms);
+            values[panel.engaging.0] = fight.target.unwrap_or(NOBODY) as f64;
+            if let Some(found) = found {
+                return found;
+            }
+        }
+        let usual_m = usual_clearance_m(now);
+        let least_m = self.lookout.ridge_m + 1.5 * usual_m;
+        let (course, clearance_m) = match orders.mode {
+            Mode::Wander => (self.beat.wander(now, selected, least_m), usual_m),
+            Mode::Patrol | Mode::Chase | Mode::Attack => {
+                (self.beat.patrol(now, selected, least_m), usual_m)
+            }
+            _ => {
+                let on_route = (orders.mode == Mode::Route)
+                    .then(|| follow(now, orders, selected, (panel, values)));
+                if on_route.flatten().is_none() {
+                    orders.mode = Mode::Hold;
+                }
+                (on_route.flatten().unwrap_or_else(|| cruise::hold(now, selected)), 0.5 * usual_m)
+            }
+        };
+        (Wish::Course(course), clearance_m, Phase::Cruise)
+    }
+}
+
+/// Flies the route, and keeps the selections ready for the hold that comes after it.
+fn follow(
+    now: &Sense,
+    orders: &mut Orders,
+    selected: &Selected,
+    (panel, values): (&Panel, &mut [f64]),
+) -> Option<crate::steer::Course> {
+    values[panel.waypoint.0] = 0.0;
+    let next = orders.route.next;
+    let altitude_m = orders.route.waypoints.get(next)?.altitude_m;
+    let heading_deg = now.heading_rad().to_degrees().rem_euclid(360.0).round();
+    for (place, value) in [altitude_m, Some(heading_deg)].into_iter().enumerate() {
+        if let Some(value) = value {
+            (values[panel.selections[place].0], orders.chosen[place]) = (value, Some(value));
+        }
+    }
+    let (course, distance_m) = orders.route.fly(now, selected)?;
+    (values[panel.waypoint.0], values[panel.waypoint_m.0]) = ((next + 1) as f64, distance_m);
+    Some(course)
+}
