@@ -31,6 +31,7 @@ enum Kind {
     Display,
     Graphics,
     Net,
+    Pilot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]

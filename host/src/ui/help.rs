@@ -19,6 +19,7 @@ const ROWS: &[(&str, &[&str])] = &[
     ("Fire, weapon, flare", &["hold trigger 1", "weapon next", "flare"]),
     ("Radar, next target", &["radar", "lock release"]),
     ("Hold to eject", &["hold eject 1"]),
+    ("Autopilot", &["autopilot-menu"]),
     ("Next aircraft", &["aircraft next"]),
     ("Cockpit, chase", &["view cockpit", "view chase"]),
     (

@@ -2,6 +2,7 @@
 
 mod airfields;
 mod arrows;
+mod autopilot;
 mod briefing;
 mod console;
 mod controls;
@@ -55,6 +56,9 @@ impl Menus {
                 && desk.game.notice.is_none()
             {
                 help::show(ui, &keys, &desk.settings);
+            }
+            if desk.showing.autopilot {
+                autopilot::show(ui, desk);
             }
             if desk.settings.window.statistics {
                 self.statistics.show(ui, desk);

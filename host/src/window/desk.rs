@@ -21,6 +21,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("menu", "[on|off|missions|create|editor]", "Opens the menu, or one of its pages."),
     ("proceed", "[on]", "Answers a briefing or a debrief as Enter does; `on` flies on."),
     ("help", "[on|off]", "Shows the key card."),
+    ("autopilot-menu", "[on|off]", "Shows the autopilot's panel."),
     ("inspector", "[on|off]", "Opens the inspector and the console."),
     ("console", "", "Opens the inspector, ready for a command to be typed."),
     ("statistics", "[on|off]", "Shows where each frame's time goes."),
@@ -47,6 +48,7 @@ pub struct Showing {
     /// The menu is the start screen: no flight has begun.
     pub start: bool,
     pub help: bool,
+    pub autopilot: bool,
     pub inspector: bool,
     /// The console is to take the keyboard.
     pub prompt: bool,
@@ -174,6 +176,7 @@ impl Desk {
                 }
             }
             "help" => flip(&mut self.showing.help)?,
+            "autopilot-menu" => flip(&mut self.showing.autopilot)?,
             "inspector" => flip(&mut self.showing.inspector)?,
             "console" => (self.showing.inspector, self.showing.prompt) = (true, true),
             "statistics" => flip(&mut self.settings.window.statistics)?,
