@@ -1,6 +1,7 @@
 //! `hud`: the head-up display, the round instruments, the moving map and the status pages.
 
 mod alarms;
+mod autopilot;
 mod contacts;
 mod dials;
 mod fight;

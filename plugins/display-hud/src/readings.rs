@@ -14,6 +14,8 @@ macro_rules! value {
     }};
 }
 
+pub(crate) use value;
+
 macro_rules! readings {
     ($($field:ident $name:literal,)+) => {
         pub struct Readings {

@@ -18,10 +18,6 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    fn draw(frame: &Frame, canvas: &mut Canvas, fill_in: impl FnOnce(&mut Rows)) {
-        Rows::draw_taller(frame, canvas, 0.0, fill_in);
-    }
-
     fn draw_taller(frame: &Frame, canvas: &mut Canvas, by: f64, fill_in: impl FnOnce(&mut Rows)) {
         let y = -112.0 - by / 2.0;
         frame.fit(canvas, PAGE + by * Point::Y, |page| fill_in(&mut Rows { page, y }));
@@ -90,7 +86,9 @@ fn coordinate(angle_rad: f64, letters: [char; 2]) -> String {
 
 pub fn panel(frame: &Frame, canvas: &mut Canvas) {
     let (now, place) = (&frame.now, frame.now.place.geodetic());
-    Rows::draw(frame, canvas, |rows| {
+    let autopilot = crate::autopilot::mode_line();
+    Rows::draw_taller(frame, canvas, 25.0, |rows| {
+        rows.text("AUTOPILOT", autopilot.as_deref().unwrap_or("OFF"));
         rows.throttle(frame);
         rows.fuel(frame);
         rows.percent("HEALTH", now.health, if now.health <= 0.3 { RED } else { GREEN });
@@ -179,7 +177,8 @@ pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
             strip.text(xy(x, -11.5), 8.0, Align::Centre, name);
         }
         let fighting = now.health_line().into_iter().chain(now.weapon_line());
-        let words = fighting.chain(now.configuration()).collect::<Vec<_>>().join("   ");
+        let words = crate::autopilot::mode_line().into_iter().chain(fighting);
+        let words = words.chain(now.configuration()).collect::<Vec<_>>().join("   ");
         if !words.is_empty() {
             let half = xy(Canvas::text_width(10.0, &words) / 2.0 + 9.0, 11.0);
             strip.fill(&Canvas::rectangle(xy(-half.x, -62.0), half), [10, 14, 20, 185]);

@@ -115,7 +115,7 @@ fn curving_radps(now: &Sense) -> f64 {
 /// The nose leads the flight path by as much as the wing is slow to follow.
 fn rate_for_lift_radps(now: &Sense, lift_mps2: f64) -> f64 {
     let wanted_radps = (lift_mps2 + now.gravity_body_mps2.dot(now.up_body)) / now.speed_mps;
-    let lead = (0.35 * now.gains.pitch.bandwidth_per_s / now.gains.path_per_s).clamp(1.0, 3.0);
+    let lead = (1.0 + 0.25 * now.gains.pitch.bandwidth_per_s / now.gains.path_per_s).min(3.0);
     curving_radps(now) + lead * (wanted_radps - curving_radps(now))
 }
 

@@ -1,4 +1,4 @@
-//! The way to the tuned runway: the ILS needles, its diamond, and the flight director.
+//! The way to the tuned runway: the ILS needles and its diamond.
 
 use hardpoint_plugin_api::prelude::*;
 
@@ -6,6 +6,7 @@ use super::Glass;
 use crate::ils::{Beam, GLIDE_PATH_FULL_DEG, LOCALIZER_FULL_DEG};
 use crate::settings::on;
 
+pub const MAGENTA: Colour = [255, 120, 236, 255];
 /// How far a needle moves at full scale.
 const FULL_SCALE: f64 = 7.0 / 8.0 * NEEDLE_FIELD;
 /// The half-width of the square, about the flight path marker, that the needles move in.
@@ -19,7 +20,7 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) {
         (beam.high_deg.map(|deg| deg / GLIDE_PATH_FULL_DEG), Point::Y, "NO GS"),
     ];
     let mut layer = pane.layer();
-    layer.ink([255, 120, 236, 255]);
+    layer.ink(MAGENTA);
     for (row, (deflection, way, flag)) in needles.into_iter().enumerate() {
         if let Some(deflection) = deflection {
             let (middle, half) =
@@ -41,9 +42,6 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) {
     if on(glass.settings.waypoint) {
         waypoint(glass, beam, marker, &mut layer);
     }
-    if on(glass.settings.director) {
-        director(glass, beam, marker, &mut layer);
-    }
     pane.place(&layer, Some);
 }
 
@@ -56,30 +54,5 @@ fn waypoint(glass: &Glass, beam: &Beam, marker: Point, layer: &mut Canvas) {
         layer.polygon(&[around(0.16, 0.0), around(0.11, -0.18), around(0.11, 0.18)]);
     } else {
         layer.polygon(&crate::diamond(at, 0.75 * glass.letter));
-    }
-}
-
-/// Wings to put the marker in: banked toward the centre line, and raised toward the glide path.
-fn director(glass: &Glass, beam: &Beam, marker: Point, layer: &mut Canvas) {
-    let (now, Some(right_deg)) = (&glass.now, beam.right_deg) else { return };
-    let (track, letter) = (now.velocity_ned_mps.truncate(), glass.letter);
-    let wanted_rad = beam.course_rad - (8.0 * right_deg).clamp(-90.0, 90.0).to_radians();
-    let bank_rad = (1.5 * track.angle_to(Point::from_angle(wanted_rad))).clamp(-0.5, 0.5);
-    let slope_deg = |high_deg: f64| {
-        (-beam.runway.glide_path_rad.to_degrees() - 4.0 * high_deg).clamp(-8.0, 0.0)
-    };
-    let raise_deg =
-        beam.high_deg.map_or(0.0, slope_deg) - now.climb_mps().atan2(track.length()).to_degrees();
-    let centre = marker - Point::Y * 0.5 * (raise_deg / 30.0).clamp(-1.0, 1.0);
-    let along = Point::from_angle(bank_rad - now.bank_rad);
-    for side in [-1.0, 1.0] {
-        let wing = [xy(1.4, 0.0), xy(2.8, -0.35), xy(2.8, 0.35)];
-        layer.polygon(&wing.map(|corner| centre + along.rotate(corner * xy(side, 1.0) * letter)));
-    }
-    let slow_mps = 1.3 * now.stall_mps - now.calibrated_mps;
-    if now.stall_mps > 0.0 && slow_mps.abs() > 10.0 {
-        let at = xy(letter - glass.style.scale_at[0].min(0.7), glass.style.scale_at[1]);
-        let corners = [xy(0.0, -0.5), xy(-0.45, 0.4), xy(0.45, 0.4)];
-        layer.polygon(&corners.map(|corner| at + corner * letter * slow_mps.signum()));
     }
 }

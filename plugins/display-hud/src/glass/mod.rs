@@ -2,6 +2,7 @@
 //! half-width, and that pane is then seen through the camera. So each symbol lies over what it
 //! stands for at any zoom, and wherever the head is turned.
 
+mod director;
 mod guidance;
 mod ladder;
 mod marks;
@@ -115,6 +116,7 @@ pub fn draw(frame: &Frame, slide: f64, canvas: &mut Canvas) {
     scales::draw(glass, &mut pane);
     marks::draw(glass, &mut pane);
     guidance::draw(glass, &mut pane);
+    director::draw(glass, &mut pane);
     targeting::draw(glass, &mut pane);
     crate::place_edged(canvas, &pane, |point| frame.view.project(glass.direction(point)));
 }

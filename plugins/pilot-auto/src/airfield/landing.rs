@@ -10,9 +10,8 @@ use crate::lookout::{Lookout, usual_clearance_m};
 use crate::sense::{Sense, bearing_rad, direction_ned, turn_rad};
 use crate::steer::{Course, Wish};
 
-/// The sink that it aims to touch with, and the time constant of the flare that leads to it.
-const TOUCH_MPS: f64 = 0.55;
-const FLARE_S: f64 = 3.2;
+/// The sink that it aims to touch with.
+const TOUCH_MPS: f64 = 0.5;
 /// It goes around if it is not steady on the beams by this height.
 const DECISION_M: f64 = 30.0;
 /// The steepest that it comes down to the glide path from above.
@@ -38,6 +37,11 @@ pub struct Landing {
 /// The true airspeed of the last part of the approach.
 fn final_mps(now: &Sense) -> f64 {
     now.handling.approach(now.thing.handle).margin * now.stall_mps
+}
+
+/// The time constant of the flare. A slow aircraft has the runway to take longer, and needs to in gusts.
+fn flare_s(now: &Sense) -> f64 {
+    (180.0 / now.speed_mps).clamp(3.0, 5.5)
 }
 
 /// How far out it joins the centre line.
@@ -113,7 +117,7 @@ impl Landing {
     pub fn caption(&self, now: &Sense) -> crate::Phase {
         match self.phase {
             Phase::Downwind => crate::Phase::Circuit,
-            Phase::Final if now.clearance_m() > FLARE_S * 0.05 * now.speed_mps => {
+            Phase::Final if now.clearance_m() > flare_s(now) * 0.05 * now.speed_mps => {
                 crate::Phase::Final
             }
             Phase::Final => crate::Phase::Flare,
@@ -232,7 +236,8 @@ impl Landing {
         course.track_rad =
             fix.joining_rad(1.4 * course.radius_m(now), 6.0 * now.ground_speed_mps().max(10.0));
         course.most_bank_rad = course.most_bank_rad.min(0.09 + 0.012 * height_m);
-        (course.least_margin, course.urgency_per_s) = (1.05, 1.1);
+        (course.least_margin, course.urgency_per_s) =
+            (1.05, if height_m < 15.0 { 1.0 + 0.3 * now.gains.path_per_s.min(3.0) } else { 1.0 });
         let closing_mps = now.velocity_ned_mps.dot(direction_ned(fix.course_rad, 0.0));
         let high_m = fix.above_m - out_m * self.strip.glide;
         let on_path_mps = closing_mps * self.strip.glide + 0.25 * high_m;
@@ -243,10 +248,10 @@ impl Landing {
             -0.03 * now.speed_mps * f64::from(height_m < 100.0)
         };
         let sink_mps = on_path_mps.min(STEEPEST * now.speed_mps).max(least_mps);
-        let flaring_mps = TOUCH_MPS + (height_m - 0.3).max(0.0) / FLARE_S;
+        let flaring_mps = TOUCH_MPS + (height_m - 0.3).max(0.0) / flare_s(now);
         course.slope = -sink_mps.min(flaring_mps) / now.speed_mps;
         if flaring_mps < sink_mps && height_m > 0.3 {
-            course.slope_per_s = -now.slope.min(0.0) / FLARE_S;
+            course.slope_per_s = -now.slope.min(0.0) / flare_s(now);
         }
         if height_m < 4.0 {
             course.heading_rad = Some(fix.course_rad);
