@@ -341,10 +341,10 @@ impl Engine {
         let Some((info, present)) = self.settings.get_mut(&id) else {
             return self.act(Action::Set(id, value));
         };
-        info.check(value)?;
         if info.role != Role::Setting {
             return self.set_fitted(id, value);
         }
+        info.check(value)?;
         *present = value;
         self.plan.settings.insert(id, value);
         self.keep_plan()

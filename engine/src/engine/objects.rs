@@ -95,12 +95,15 @@ impl Engine {
 
     /// Sets one of the values that the player's fittings and pilots have.
     pub(super) fn set_fitted(&mut self, id: ValueId, value: f64) -> Result<()> {
-        // A trace that is fed back as inputs must not wake a world that slept.
-        if self.world.is_awake() || self.get(id) != Some(value) {
+        if self.world.describe(id).is_none() {
+            self.describe(id.name())?.check(value)?;
+            // A trace that is fed back as inputs must not wake a world that slept.
+            if self.get(id) == Some(value) {
+                return Ok(());
+            }
             self.wake()?;
-            self.act(Action::Set(id, value))?;
         }
-        Ok(())
+        self.act(Action::Set(id, value))
     }
 
     /// Sets those that were given as part of the start.

@@ -61,7 +61,12 @@ impl World {
         match self.place_of(handle)? {
             Place::Object { kind, row } => Some((kind, row, kinds[kind].column(id)?)),
             Place::Rig(rig) => {
-                let aboard = self.objects.rigs[rig].minds.iter().map(|(kind, _)| *kind);
+                let its = &self.objects.rigs[rig];
+                // An aircraft's own value hides a fitting's of the same name.
+                if self.fleet_of(its).model.own(id).is_some() {
+                    return None;
+                }
+                let aboard = its.minds.iter().map(|(kind, _)| *kind);
                 let pilots = (0..kinds.len()).filter(|&kind| kinds[kind].stage() == Stage::Pilots);
                 aboard.chain(pilots).find_map(|kind| Some((kind, rig, kinds[kind].column(id)?)))
             }
