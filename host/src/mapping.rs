@@ -150,6 +150,8 @@ fn search(router: SocketAddr) -> Result<Gateway> {
     let mut options = SearchOptions::default();
     (options.broadcast_address, options.timeout) = (router, Some(SEARCH));
     options.bind_addr = listening_for(router);
+    // The library trusts a router on this computer only when it is named.
+    options.allowed_gateway_ips.extend(Some(router.ip()).filter(IpAddr::is_loopback));
     match igd_next::search_gateway(options) {
         Err(SearchError::NoResponseWithinTimeout) => {
             bail!("no router answers; its UPnP may be off")

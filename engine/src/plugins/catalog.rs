@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_files::did_you_mean;
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
+use hardpoint_plugin_api::abi::net::NET;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -201,7 +202,7 @@ impl Catalog {
         let hint = Some(did_you_mean(id, &ids)).filter(|hint| !hint.is_empty());
         bail!(
             "there is no {} `{id}`{}",
-            kind_of(interface),
+            if interface == NET { "net driver" } else { kind_of(interface) },
             hint.unwrap_or(format!("; there are: {}", ids.join(", ")))
         )
     }

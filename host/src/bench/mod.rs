@@ -1,6 +1,7 @@
 //! `hardpoint bench`: the figures of docs/performance.md, measured through the interfaces that users call.
 
 mod battle;
+mod feeds;
 mod frames;
 mod reloads;
 mod ticks;
@@ -38,6 +39,8 @@ enum Part {
     Battle,
     /// Frames at 1280x720, with no window
     Frames,
+    /// Steps of a script that flies through --stdio
+    Feeds,
 }
 
 /// Where figures go as they are measured.
@@ -87,6 +90,7 @@ pub fn run(options: &Options, game: &Game) -> Result<u8> {
             Part::Start => aircraft.iter().try_for_each(|name| ticks::start(sheet, name))?,
             Part::Reloads => reloads::measure(sheet)?,
             Part::Battle => battle::measure(sheet)?,
+            Part::Feeds => feeds::measure(sheet)?,
             Part::Frames => frames::measure(sheet, options.far)?,
         }
     }

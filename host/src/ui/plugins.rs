@@ -7,6 +7,7 @@ use hardpoint_engine::Engine;
 use hardpoint_engine::plugins::{Entry, Found, Library, Offer, kind_of};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
+use hardpoint_plugin_api::abi::net::NET;
 
 use super::Desk;
 use super::theme::{self, note};
@@ -54,6 +55,9 @@ fn export(ui: &mut Ui, engine: &Engine, offer: &Offer) -> Option<String> {
     if let Some(better) = &offer.hidden_by {
         note(ui, format!("hidden by {}", better.display()));
         return None;
+    }
+    if offer.is(NET) && engine.ports().list().any(|port| port.driver() == id) {
+        return ui.small_button("Reload").clicked().then(|| format!("reload {id}"));
     }
     let Some((time, each)) = cost(engine, offer) else {
         let choosable = offer.is(AIRCRAFT) || offer.is(GRAPHICS);

@@ -33,7 +33,7 @@ fn a_port_in_use_an_unknown_driver_and_a_bad_spec_each_get_their_own_message() {
     let taken = format!("udp:{}", other.local_addr().unwrap());
     for (spec, why) in [
         (&*taken, "is in use"),
-        ("upd:127.0.0.1:0", "there is no net driver `upd`"),
+        ("upd:127.0.0.1:0", "`upd`; did you mean `udp`?"),
         ("4620", "give DRIVER:OPTIONS"),
         ("udp:4620", "give udp:HOST:PORT"),
     ] {

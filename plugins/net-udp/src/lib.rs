@@ -67,11 +67,15 @@ impl Net for Udp {
             oversized: 0,
             trouble: None,
         };
-        match (Way::resume(resume), host) {
-            (Some(way), _) => udp.ways.push(way?),
-            (None, Host::Every) => udp.ways.push(Way::listen_everywhere(port)?),
-            (None, Host::Address(address)) => udp.ways = udp.ways_to(&[address])?,
-            (None, Host::Name(name)) => udp.lookup = Some(Lookup::start(name, port)),
+        // Another driver may have had the id, and left something else.
+        let mut kept = resume.split(' ').map(|word| word.parse::<SocketAddr>().ok());
+        let (local, server) = (kept.next().flatten(), kept.next().flatten());
+        match (local, server.map_or(host, Host::Address)) {
+            (Some(local), _) if listens => udp.ways.push(Way::listen(local)?),
+            (Some(local), Host::Address(server)) => udp.ways.push(Way::call(server, local.port())?),
+            (_, Host::Every) => udp.ways.push(Way::listen_everywhere(port)?),
+            (_, Host::Address(address)) => udp.ways = udp.ways_to(&[address])?,
+            (_, Host::Name(name)) => udp.lookup = Some(Lookup::start(name, port)),
         }
         Ok(udp)
     }
@@ -79,11 +83,15 @@ impl Net for Udp {
     fn link(&self) -> Link {
         let settled = self.ways.first().filter(|_| self.ways.len() == 1);
         let listening = settled.filter(|_| self.listens);
+        let resume = |way: &Way| match (way.server, &self.place.host) {
+            (Some(server), Host::Name(_)) => format!("{} {server}", way.local),
+            _ => way.local.to_string(),
+        };
         Link {
             datagram_bytes: DATAGRAM_BYTES,
             corrupt: self.oversized,
             bound: listening.map(|way| self.place.with_port(way.local.port())).unwrap_or_default(),
-            resume: settled.map(Way::to_resume).unwrap_or_default(),
+            resume: settled.map(resume).unwrap_or_default(),
             trouble: self.trouble.clone(),
             ..Link::default()
         }

@@ -1,4 +1,4 @@
-//! One socket, and how to get the very same one again.
+//! One socket.
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -54,21 +54,6 @@ impl Way {
         };
         let local = (ip, local_port).into();
         Way::bind(local, Some(server)).map_err(|error| explain(&error, local))
-    }
-
-    pub fn to_resume(&self) -> String {
-        match self.server {
-            Some(server) => format!("{} {server}", self.local),
-            None => self.local.to_string(),
-        }
-    }
-
-    /// None if the text is not from [`Way::to_resume`]: another driver may have had the id.
-    pub fn resume(text: &str) -> Option<Result<Way>> {
-        let Some((local, server)) = text.split_once(' ') else {
-            return Some(Way::listen(text.parse().ok()?));
-        };
-        Some(Way::call(server.parse().ok()?, local.parse::<SocketAddr>().ok()?.port()))
     }
 }
 
