@@ -1,5 +1,6 @@
 //! The `hud` plugin in a real flight. Its own tests hold its geometry to the outside view.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use glam::{DVec3, Vec2};
@@ -15,18 +16,28 @@ const MAGENTA: [u8; 4] = [255, 120, 236, 255];
 const RED: [u8; 4] = [255, 72, 60, 255];
 
 /// A process has one journal, so its engines take turns.
-static TURN: Mutex<()> = Mutex::new(());
+pub static TURN: Mutex<()> = Mutex::new(());
 
-fn engine(aircraft: &str, scenario: Scenario, sets: &[(&str, f64)]) -> Engine {
-    let (start, scenery) = (Start::of(scenario, sets), Arc::new(Scenery::generated(DEFAULT_SEED)));
-    let launch = Launch { aircraft: aircraft.into(), graphics: Vec::new(), start, scenery };
-    Engine::launch(catalog(&[]), launch, None).unwrap()
+pub fn engine(aircraft: &str, scenario: Scenario, sets: &[(&str, f64)]) -> Engine {
+    engine_with(&[], aircraft, scenario, sets)
 }
 
-/// A page as the pilot sees it, and the pixel that the aircraft is flying toward.
-fn draw(engine: &mut Engine, page: &str) -> (Canvas, Vec2) {
+/// With the plugins at those paths in place of the stock ones.
+pub fn engine_with(
+    named: &[PathBuf],
+    aircraft: &str,
+    scenario: Scenario,
+    sets: &[(&str, f64)],
+) -> Engine {
+    let (start, scenery) = (Start::of(scenario, sets), Arc::new(Scenery::generated(DEFAULT_SEED)));
+    let launch = Launch { aircraft: aircraft.into(), graphics: Vec::new(), start, scenery };
+    Engine::launch(catalog(named), launch, None).unwrap()
+}
+
+/// Straight ahead from the cockpit.
+pub fn view(engine: &Engine) -> View {
     let flight = engine.world().reading().flight;
-    let view = View {
+    View {
         width_px: 1280.0,
         height_px: 720.0,
         focal_px: 1100.0,
@@ -36,10 +47,14 @@ fn draw(engine: &mut Engine, page: &str) -> (Canvas, Vec2) {
         down_body: flight.down_body,
         velocity_body_mps: flight.velocity_body_mps,
         time_s: flight.time_s,
-    };
-    let mut canvas = Canvas::default();
+    }
+}
+
+/// A page as the pilot sees it, and the pixel that the aircraft is flying toward.
+pub fn draw(engine: &mut Engine, page: &str) -> (Canvas, Vec2) {
+    let (view, mut canvas) = (view(engine), Canvas::default());
     engine.draw_page(page, &view, &mut canvas).unwrap();
-    (canvas, view.project(flight.velocity_body_mps).unwrap_or_default().as_vec2())
+    (canvas, view.project(view.velocity_body_mps).unwrap_or_default().as_vec2())
 }
 
 fn strokes(canvas: &Canvas, colour: [u8; 4]) -> impl Iterator<Item = &Stroke> {

@@ -148,3 +148,15 @@ fn any_dead_zone_and_curve_keep_an_axis_in_order_and_at_full_travel() {
         assert_eq!(binding.deflection(dead_zone * 0.89), 0.0);
     }
 }
+
+#[test]
+fn an_unbound_stick_fires_with_its_trigger_and_a_switch_panel_does_not() {
+    let mut rig = Rig::new().plug_in();
+    for (device, firing) in [(PANEL, 0.0), (STICK, 1.0)] {
+        rig.button(device, "button-288", true);
+        assert_eq!(rig.control("trigger"), firing);
+    }
+    rig.button(STICK, "button-288", false);
+    rig.wait(0.1);
+    assert_eq!(rig.control("trigger"), 0.0);
+}

@@ -1,8 +1,11 @@
 //! Objects, weapons, pilots and missions, through the real executable and real libraries.
 
+mod arena;
 #[path = "../common/mod.rs"]
 mod common;
+mod fittings;
 mod objects;
 #[path = "../engine/probe.rs"]
 #[allow(dead_code, reason = "the engine's tests use the rest")]
 mod probe;
+mod weapons;

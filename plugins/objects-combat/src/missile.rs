@@ -96,9 +96,6 @@ impl Missile {
             }
             self.burst(me, false);
             world::remove(me.handle, 0.0);
-        } else if me.age_s >= me.state.warning_s && target.group == GROUP_AIRCRAFT {
-            me.state.warning_s = me.age_s + WARNING_PERIOD_S;
-            world::signal(target.handle, Signal { from: me.handle, ..Signal::new(SIGNAL_CHASED) });
         }
         let sight_radps = toward_m.cross(parting_mps) / toward_m.length_squared().max(1.0);
         NAVIGATION_GAIN * sight_radps.cross(me.velocity_ecef_mps)
@@ -147,11 +144,16 @@ impl Object for Missile {
             let drift_mps = me.random_direction();
             world::spawn("trail", Placing::at(me.position_ecef_m).moving(drift_mps));
         }
+        let target = thing_in(me[self.target]);
+        if let Some(target) = target.filter(|_| me.age_s >= me.state.warning_s) {
+            me.state.warning_s = me.age_s + WARNING_PERIOD_S;
+            world::signal(target.handle, Signal { from: me.handle, ..Signal::new(SIGNAL_CHASED) });
+        }
         if me.is(THING_REMOTE) || me.state.spent {
             return;
         }
         let (along, speed_mps) = me.velocity_ecef_mps.normalize_and_length();
-        let turn_mps2 = thing_in(me[self.target]).map_or(Vec3::ZERO, |it| self.chase(me, &it));
+        let turn_mps2 = target.map_or(Vec3::ZERO, |it| self.chase(me, &it));
         let lift_mps2 = turn_mps2 - gravity_ecef_mps2(me.position_ecef_m);
         let pull_mps2 = lift_mps2.reject_from_normalized(along).clamp_length_max(HARDEST_PULL_MPS2)
             + along * (10.0 * (SPEED_MPS - speed_mps)).min(HARDEST_PULL_MPS2);

@@ -1,6 +1,7 @@
 //! The pitch ladder and the pull-up cue, each at its true elevation.
 
 use hardpoint_plugin_api::prelude::*;
+use hardpoint_plugin_api::sdk::ballistics::Weapon;
 
 use super::{Glass, Kind};
 use crate::alarms::IMPACT_WARNING_S;
@@ -121,11 +122,12 @@ fn draw_rung(
     }
 }
 
-/// At the angle of the dive that meets the ground in 5 s.
+/// At the angle of the dive that meets the ground in 5 s. A bomber must keep clear of its blast.
 fn draw_pull_up_cue(glass: &Glass, level: Vec3, layer: &mut Canvas) {
     let now = &glass.now;
-    let sine = now.height_m / (IMPACT_WARNING_S * now.velocity_ned_mps.length());
-    let shown = now.airborne() && now.gear == 0.0 && now.climb_mps() < 0.0 && sine < 1.0;
+    let clearance_m = if now.weapon() == Weapon::Bomb { 200.0 } else { 0.0 };
+    let sine = (now.height_m - clearance_m) / (IMPACT_WARNING_S * now.velocity_ned_mps.length());
+    let shown = now.airborne() && now.gear == 0.0 && now.climb_mps() < 0.0 && sine.abs() < 1.0;
     if let Some(rung) = Rung::new(glass, level, -sine.asin().to_degrees()).filter(|_| shown) {
         for side in [-1.0, 1.0] {
             layer.polyline(&[

@@ -1,5 +1,5 @@
-//! Aiming: the lead pipper, the bullet trail, the bombs' impact points and the pull-up cue. All that
-//! they know of the weapons comes from whichever plugin exports the ballistics.
+//! Aiming: the lead pipper, the bullet trail and the bombs' impact points. All that they know of
+//! the weapons comes from whichever plugin exports the ballistics.
 
 use std::f64::consts::TAU;
 
@@ -8,7 +8,6 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::ballistics::{BallisticsLink, GunSolution, Impact, Weapon};
 
 use super::{Glass, Kind};
-use crate::alarms::IMPACT_WARNING_S;
 use crate::readings::figure;
 use crate::settings::on;
 
@@ -16,13 +15,10 @@ use crate::settings::on;
 const TICK_M: f64 = 304.8;
 /// The trail has a bar every 1,500 ft, and three in all.
 const BAR_M: f64 = 457.2;
-/// A bomber keeps so far from the ground that it bombs.
-const BLAST_CLEARANCE_M: f64 = 200.0;
 
 /// Gives the place of the pipper, if there is one.
 pub fn draw(glass: &Glass, pane: &mut Canvas) -> Option<Point> {
     let (now, fight) = (&glass.now, &glass.fight);
-    pull_up_cue(glass, pane);
     for impact in fight.falling_bombs() {
         falling_bomb(glass, &impact, pane);
     }
@@ -174,24 +170,4 @@ fn falling_bomb(glass: &Glass, impact: &Impact, pane: &mut Canvas) {
     let (at, letter) = (impact_place(glass, impact).0, glass.letter);
     pane.polygon(&crate::diamond(at, 0.6 * letter));
     pane.text(at + Point::X * letter, 0.8 * letter, Align::Left, &figure(impact.time_s.ceil(), 0));
-}
-
-/// A rung at the dive angle that would meet the ground in five seconds.
-fn pull_up_cue(glass: &Glass, pane: &mut Canvas) {
-    let now = &glass.now;
-    let clearance_m = if now.weapon() == Weapon::Bomb { BLAST_CLEARANCE_M } else { 0.0 };
-    let sine = (now.height_m - clearance_m) / (IMPACT_WARNING_S * now.velocity_ned_mps.length());
-    if !(now.airborne() && now.gear == 0.0 && now.height_m > 0.0 && sine.abs() < 1.0) {
-        return;
-    }
-    let track = now.velocity_ned_mps.truncate().normalize_or(Point::X);
-    let [at, aside] = [0.0, 0.01].map(|turn_rad| {
-        let level = track.rotate(Point::from_angle(turn_rad)) * (1.0 - sine * sine).sqrt();
-        glass.point(glass.to_body(level.extend(sine)))
-    });
-    if !Glass::pinned(at).1 {
-        let along = (aside - at).normalize_or_zero();
-        let shape = [xy(-0.1, -0.035), xy(-0.07, 0.0), xy(0.07, 0.0), xy(0.1, -0.035)];
-        pane.polyline(&shape.map(|corner| at + along.rotate(corner)));
-    }
 }
