@@ -142,7 +142,7 @@ fn holding_the_handle_a_second_ejects_and_the_parachute_sinks_at_five_metres_a_s
     assert!(arena.thing(PLAYER).is(THING_DESTROYED) && arena.value(PLAYER, "eject/stage") == 1.0);
     arena.run(arena.height_m(parachute.position_ecef_m) / 5.0 + 2.0);
     assert_eq!(["eject/stage", "state/crashed"].map(|it| arena.value(PLAYER, it)), [2.0, 1.0]);
-    assert_eq!((arena.made("parachute").len(), arena.made("crater").len()), (1, 1));
+    assert_eq!((arena.made("parachute").len(), arena.made("explosion").len()), (1, 1));
 
     let afresh = arena.placing([0.0, 0.0, -2000.0], [200.0, 0.0, 0.0]);
     arena.set(PLAYER, "controls/eject", 0.0);

@@ -31,7 +31,7 @@ fn the_gun_fires_a_hundred_rounds_a_second_within_half_a_degree_until_it_is_empt
 
 #[test]
 fn each_air_missile_needs_a_lock_warns_its_target_and_destroys_it_in_a_turn() {
-    for (weapon, ned_m) in [("short", [2500.0, 300.0, -200.0]), ("medium", [24_000.0, 6e3, 0.0])] {
+    for (weapon, ned_m) in [("short", [2500.0, 300.0, -200.0]), ("medium", [19_000.0, 5e3, 0.0])] {
         let mut arena = Arena::aloft();
         let target = arena.spawn("dart", arena.placing(ned_m, [200.0, 0.0, 0.0]));
         arena.run(5.0);

@@ -8,7 +8,7 @@ use crate::settings::on;
 use crate::{AMBER, Frame, RED, WHITE};
 
 const FRIEND: Colour = [96, 200, 255, 255];
-const FOE: Colour = [255, 124, 92, 255];
+const FOE: Colour = [255, 104, 104, 255];
 /// A contact's line is as long as it goes in this time.
 const VELOCITY_LINE_S: f64 = 15.0;
 

@@ -80,7 +80,12 @@ fn figures(glass: &Glass, pane: &mut Canvas) {
 
     match now.weapon_line() {
         Some(line) if kind == Kind::F18 => {
-            pane.text(xy(0.0, 0.9), 1.1 * letter, Align::Centre, &line)
+            // What is below the HUD stops at the middle of its edge.
+            let (x, align) = match now.weapon().is_for_ground() {
+                true => (-0.14, Align::Right),
+                false => (0.0, Align::Centre),
+            };
+            pane.text(xy(x, 0.9), 1.1 * letter, align, &line);
         }
         line => left.extend(line),
     }

@@ -98,6 +98,7 @@ fn target_box(glass: &Glass, target: &Thing, pipper: Option<Point>, pane: &mut C
         contacts::frame(&mut layer, at, BOX, on(glass.now.locked));
     }
     if pinned {
+        pane.erase(at - 1.2 * BOX, at + 1.2 * BOX);
         let arm = Point::from_angle(if off_deg < 90.0 { 0.0 } else { TAU / 8.0 }) * 0.6 * BOX;
         layer.line(at - arm, at + arm);
         layer.line(at - arm.perp(), at + arm.perp());

@@ -30,7 +30,8 @@ pub struct Harm {
 fn burden(aircraft: &Thing, flight: &Flight, side: f64) -> Burden {
     let (lost, radius_m, mass_kg) = (1.0 - aircraft.health, aircraft.radius_m, aircraft.mass_kg);
     let drag_area_m2 = lost * (0.012 * radius_m.powi(2)).min(4e-4 * mass_kg);
-    let lost_lift_n = (0.15 * drag_area_m2 * flight.dynamic_pressure_pa).min(0.2 * lost * mass_kg);
+    let lost_lift_n =
+        lost * (0.005 * radius_m.powi(2) * flight.dynamic_pressure_pa).min(0.2 * mass_kg);
     Burden {
         force_body_n: lost_lift_n * Vec3::Z,
         moment_body_nm: side * lost_lift_n * radius_m * vec3(0.6, 0.0, 0.2),

@@ -51,19 +51,20 @@ impl Loadout {
 
     /// How many of each of [`STORES`] an aircraft of that empty mass takes.
     pub fn counts(self, empty_kg: f64) -> [f64; 5] {
-        let mut counts = match self {
+        let wanted: [f64; 5] = match self {
             Loadout::Gun => [511.0, 0.0, 0.0, 0.0, 0.0],
             Loadout::Air => [511.0, 0.0, 4.0, 2.0, 0.0],
             Loadout::Ground => [511.0, 6.0, 0.0, 0.0, 4.0],
             Loadout::All => [511.0, 6.0, 2.0, 2.0, 2.0],
             Loadout::None => [0.0; 5],
         };
-        let mut room_kg = HEAVIEST_SHARE * empty_kg;
-        // The lightest go on first.
-        for index in [0, 2, 3, 1, 4] {
+        let (mut counts, mut room_kg) = ([0.0; 5], HEAVIEST_SHARE * empty_kg);
+        // The gun is filled first. Then the others go on in turn, so that there are some of each.
+        for index in std::iter::repeat_n(0, wanted[0] as usize).chain([2, 3, 1, 4].repeat(6)) {
             let each_kg = STORES[index].mass_kg();
-            counts[index] = (room_kg / each_kg).floor().max(0.0).min(counts[index]);
-            room_kg -= counts[index] * each_kg;
+            if counts[index] < wanted[index] && each_kg <= room_kg {
+                (counts[index], room_kg) = (counts[index] + 1.0, room_kg - each_kg);
+            }
         }
         counts
     }
