@@ -74,6 +74,13 @@ fn unquoted(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
 }
 
+/// A spreadsheet's errors, such as `#DIV/0!` and `#N/A`, are cells and no comments.
+fn is_comment(first_cell: &str) -> bool {
+    let is_error = first_cell == "#N/A"
+        || first_cell.ends_with(['!', '?']) && !first_cell.contains(char::is_whitespace);
+    first_cell.starts_with('#') && !is_error || first_cell.starts_with("```")
+}
+
 fn comparable(header: &str) -> String {
     header.to_lowercase().replace(['_', ' '], "-")
 }
@@ -107,8 +114,10 @@ impl Csv<'_> {
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         while self.reader.read_record(&mut self.record).map_err(|error| self.text.error(error))? {
             let cells = || self.record.iter().map(unquoted);
-            let is_comment = cells().next().is_some_and(|cell| cell.starts_with('#'));
-            if is_comment || cells().all(str::is_empty) || cells().eq(&self.headers) {
+            if cells().next().is_some_and(is_comment)
+                || cells().all(str::is_empty)
+                || cells().eq(&self.headers)
+            {
                 continue;
             }
             let (row, count) = (Row { csv: self }, self.headers.len());

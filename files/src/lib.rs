@@ -37,3 +37,4 @@ pub use text::{Text, number};
 pub use units::{Dimension, Unit};
 
 pub use self::csv::{Csv, Row};
+pub use self::toml::reword;

@@ -1,5 +1,9 @@
 //! Input past these is refused before it is parsed any further.
 
+use std::path::Path;
+
+use crate::{Error, Result};
+
 /// Of any text file.
 pub const FILE_BYTES: usize = 1 << 30;
 /// Of a TOML file. The parser also refuses nesting deeper than 80.
@@ -12,3 +16,20 @@ pub const XML_NODES: u32 = 16_000_000;
 pub const XML_DEPTH: usize = 256;
 /// Lines of title and notes above the header of a CSV file.
 pub const CSV_TITLE_LINES: usize = 100;
+
+/// Refuses a file that is too big for the format that its name gives, before it is read.
+pub fn check_size(path: &Path, bytes: u64) -> Result<()> {
+    let limit = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("toml") => TOML_BYTES,
+        Some("dml" | "xml") => XML_BYTES,
+        _ => FILE_BYTES,
+    };
+    within(path, bytes, limit)
+}
+
+pub(crate) fn within(path: &Path, bytes: u64, limit: usize) -> Result<()> {
+    if bytes > limit as u64 {
+        return Err(Error::new(path, format_args!("is over the limit of {} MB", limit >> 20)));
+    }
+    Ok(())
+}

@@ -22,9 +22,9 @@ impl Text {
         let path = path.as_ref();
         let unreadable = |error| Error::new(path, format_args!("cannot be read: {error}"));
         let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len() as usize;
-        within(path, size, limits::FILE_BYTES)?;
-        let mut bytes = Vec::with_capacity(size);
+        let size = file.metadata().map_err(unreadable)?.len();
+        limits::check_size(path, size)?;
+        let mut bytes = Vec::with_capacity(size as usize);
         // A pipe has no size, and may have no end.
         file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
         Text::new(path, &bytes)
@@ -33,7 +33,7 @@ impl Text {
     /// From UTF-8, or UTF-16 with a byte-order mark. `name` is for messages.
     pub fn new(name: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self> {
         let name = name.into();
-        within(&name, bytes.len(), limits::FILE_BYTES)?;
+        limits::check_size(&name, bytes.len() as u64)?;
         let (decoded, _, garbled) = encoding_rs::UTF_8.decode(bytes);
         let content = match decoded.contains('\r') {
             true => decoded.replace("\r\n", "\n").replace('\r', "\n"),
@@ -59,19 +59,27 @@ impl Text {
 
     /// An error at a byte offset, such as `spanned.span().start` or `node.range().start`.
     pub fn error_at(&self, offset: usize, cause: impl Display) -> Error {
+        let rest = self.content.get(offset..).unwrap_or_default().chars();
+        let hint = rest.take_while(|c| !['\n', '"', '#'].contains(c)).find_map(lookalike);
+        // In a table or in XML they are as likely to be part of a name.
+        let hint = hint.filter(|_| self.name.extension().is_some_and(|it| it == "toml"));
+        let cause = format_args!("{cause}{}", hint.unwrap_or_default());
         self.error(cause).at(&self.content, offset)
     }
 
     pub(crate) fn within(&self, limit: usize) -> Result<()> {
-        within(&self.name, self.content.len(), limit)
+        limits::within(&self.name, self.content.len() as u64, limit)
     }
 }
 
-fn within(name: &Path, size: usize, limit: usize) -> Result<()> {
-    if size > limit {
-        return Err(Error::new(name, format_args!("is over the limit of {} MB", limit >> 20)));
+/// Text pasted from a document holds characters that look right and are not.
+fn lookalike(character: char) -> Option<&'static str> {
+    match character {
+        '“' | '”' | '‘' | '’' => Some(" (use straight quotes, not curly ones)"),
+        '\u{a0}' => Some(" (use a plain space, not a no-break space)"),
+        '\u{2212}' | '–' => Some(" (use a hyphen for the minus sign)"),
+        _ => None,
     }
-    Ok(())
 }
 
 /// A finite number, with any space around it and with either kind of minus sign.

@@ -27,27 +27,13 @@ impl Text {
             };
             let cause = reword(error.message());
             let Some(span) = error.span() else { return Err(self.error(cause)) };
-            let hint = self.lookalike_in_line(span.start);
             match recased(error.message(), content.get(span.clone()).unwrap_or_default())
                 .zip(tries.next())
             {
                 Some((choice, _)) => content.to_mut().replace_range(span, &choice),
-                None => return Err(self.error_at(span.start, cause + hint)),
+                None => return Err(self.error_at(span.start, cause)),
             }
         }
-    }
-
-    /// Text pasted from a document holds characters that look right and are not.
-    fn lookalike_in_line(&self, offset: usize) -> &'static str {
-        let rest = self.as_str().get(offset..).unwrap_or_default();
-        let suspects = rest.chars().take_while(|c| !['\n', '"', '#'].contains(c));
-        let mut hints = suspects.filter_map(|c| match c {
-            '“' | '”' | '‘' | '’' => Some(" (use straight quotes, not curly ones)"),
-            '\u{a0}' => Some(" (use a plain space, not a no-break space)"),
-            '\u{2212}' | '–' => Some(" (use a hyphen for the minus sign)"),
-            _ => None,
-        });
-        hints.next().unwrap_or_default()
     }
 }
 
@@ -67,7 +53,8 @@ fn recased(message: &str, written: &str) -> Option<String> {
     written.contains(name).then(|| written.replacen(name, choice, 1))
 }
 
-fn reword(message: &str) -> String {
+/// Serde's complaint in a user's words, with the nearest real name for an unknown one.
+pub fn reword(message: &str) -> String {
     for (what, noun) in [("field", "key"), ("variant", "choice")] {
         let Some((name, rest)) = unknown(what, message) else { continue };
         return match nearest(name, listed(rest)) {

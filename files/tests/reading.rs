@@ -120,6 +120,7 @@ fn a_doubtful_cell_is_refused_at_its_line() {
         ("time_s,pitch\n\n\"1,234\",0", "a.csv:3:1: `1,234` in column `time_s` is ambiguous"),
         ("time_s;pitch\n0,5;0\n1.234;0", "a.csv:3:1: `1.234` in column `time_s` has another"),
         ("time_s,pitch\n0,5,1", "a.csv:2:1: 3 cells, but the header has 2"),
+        ("time_s,pitch\n```\n#DIV/0!,1", "a.csv:3:1: `#DIV/0!` in column `time_s` is not a number"),
         ("time_s,pitch\n0,inf", "is not a number"),
         ("time_s,pich\n", "no column `pitch`; is it `pich`?"),
         ("time,pitch\n", "the nearest is `time`"),

@@ -5,7 +5,7 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hardpoint_files::Text;
+use hardpoint_files::{Text, limits};
 use hardpoint_plugin_api::sdk::{Source, SourceFile};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -73,8 +73,10 @@ pub fn list(folder: &Path, extensions: &[String]) -> Vec<(String, Metadata)> {
 impl Folder {
     /// Reads a folder, or one file as if it were alone in its folder.
     pub(super) fn read(path: &Path, extensions: &[String]) -> Result<Self> {
-        let read =
-            |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+        let read = |path: &Path| {
+            limits::check_size(path, path.metadata().map_or(0, |about| about.len()))?;
+            fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+        };
         if let (true, Some(folder), Some(name)) = (path.is_file(), path.parent(), path.file_name())
         {
             ensure!(path.metadata()?.len() <= MOST_BYTES, "{} is over 512 MB", path.display());

@@ -74,6 +74,8 @@ fn replace(path: &Path, text: &str) -> Result<()> {
 
 fn parse(path: &Path) -> hardpoint_files::Result<(Text, Document<String>)> {
     let text = if path.exists() { Text::read(path) } else { Text::new(path, NEW_FILE.as_bytes()) }?;
+    // For the limits and the messages that every TOML file has.
+    text.toml::<serde::de::IgnoredAny>()?;
     let document = Document::parse(text.as_str().to_owned())
         .map_err(|error| text.error_at(start(error.span()), error.message().trim()))?;
     if let Some(version) = document.get("version")
@@ -116,7 +118,7 @@ impl Reader {
                 }
                 (Err(error), _) => {
                     let offset = start(table.key(key).and_then(Key::span));
-                    let cause = with_suggestion(&error.to_string());
+                    let cause = hardpoint_files::reword(&error.to_string());
                     let cause = format!("`{}` is skipped: {cause}", keys.join("."));
                     self.problems.push(self.text.error_at(offset, cause).to_string());
                 }
@@ -124,16 +126,6 @@ impl Reader {
             keys.pop();
         }
         entries
-    }
-}
-
-/// Serde lists every name that it knows; the nearest is more use.
-fn with_suggestion(error: &str) -> String {
-    let mut names = error.split('`').skip(1).step_by(2);
-    let wrong = names.next().filter(|_| error.starts_with("unknown "));
-    match wrong.and_then(|wrong| Some((wrong, hardpoint_files::nearest(wrong, names)?))) {
-        Some((wrong, right)) => format!("there is no `{wrong}`; did you mean `{right}`?"),
-        None => error.into(),
     }
 }
 

@@ -98,7 +98,7 @@ fn the_manuals_example_flies_as_its_figures_say() {
     let home = Home::new();
     home.write(
         "tourer/aircraft.toml",
-        manual.split("```").nth(1).unwrap().strip_prefix("toml").unwrap(),
+        manual.split("```").nth(1).unwrap().strip_prefix("toml tourer/aircraft.toml").unwrap(),
     );
     let report = home.json(&words("flight-test --aircraft ./tourer")).0;
     assert_eq!(report["notes"], serde_json::json!({}));

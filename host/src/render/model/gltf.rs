@@ -7,9 +7,10 @@ use base64::Engine;
 use glam::{Mat4, Vec3, Vec4};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
-use gltf::{Accessor, Document, Gltf, Semantic};
+use gltf::{Accessor, Document, Glb, Gltf, Semantic};
 use hardpoint_files::did_you_mean;
 use hardpoint_plugin_api::abi::graphics::{MATERIAL_GLOSS, MATERIAL_GLOW};
+use serde_json::Value;
 
 use super::Files;
 use super::skin::Face;
@@ -52,11 +53,32 @@ pub fn read(name: &str, files: &Files, moving: &[&str]) -> Result<Vec<Vec<Face>>
         .unwrap_or_else(|_| bail!("it is damaged: its parts do not fit together"))
 }
 
+/// The format lets an integer be written as `1.0`, and the library does not.
+fn make_integers(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(entries) => entries.values_mut().for_each(make_integers),
+        _ => {
+            if let Some(whole) = json.as_f64().filter(|&number| f64::from(number as u32) == number)
+            {
+                *json = (whole as u32).into();
+            }
+        }
+    }
+}
+
 /// Textures are left out, since an extension may keep their images where the library cannot look.
 fn parse(bytes: &[u8]) -> Result<Gltf> {
-    let broken = |error| anyhow!("it is not a whole glTF 2.0 file: {error}");
-    let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes).map_err(broken)?;
-    let mut root = document.into_json();
+    let broken = |error: gltf::Error| anyhow!("it is not a whole glTF 2.0 file: {error}");
+    let (json, blob) = match bytes.starts_with(b"glTF") {
+        true => Glb::from_slice(bytes).map(|glb| (glb.json, glb.bin)).map_err(broken)?,
+        false => (bytes.into(), None),
+    };
+    let root = serde_json::from_slice(&json).and_then(|mut json| {
+        make_integers(&mut json);
+        serde_json::from_value(json)
+    });
+    let mut root: gltf::json::Root = root.map_err(|error| broken(error.into()))?;
     for name in std::mem::take(&mut root.extensions_required) {
         let is_for_looks = name.split('_').nth(1).is_some_and(|topic| LOOKS.contains(&topic));
         ensure!(
@@ -74,7 +96,10 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
             material.emissive_factor.0 = [0.0; 3];
         }
     }
-    Ok(Gltf { document: Document::from_json(root).map_err(broken)?, blob })
+    Ok(Gltf {
+        document: Document::from_json(root).map_err(broken)?,
+        blob: blob.map(Cow::into_owned),
+    })
 }
 
 fn faces(name: &str, bytes: &[u8], files: &Files, moving: &[&str]) -> Result<Vec<Vec<Face>>> {
@@ -188,7 +213,7 @@ fn triangles(
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 
@@ -217,6 +242,11 @@ mod tests {
             let normals: Vec<_> = faces.unwrap().iter().map(normal).collect();
             assert_eq!(normals, [Vec3::X; 2], "mode {mode}");
         }
+    }
+
+    #[test]
+    fn an_integer_may_have_a_decimal_point() {
+        assert_eq!(square(STRIP, |it| it["accessors"][0]["count"] = 4.0.into()).unwrap().len(), 2);
     }
 
     #[test]
