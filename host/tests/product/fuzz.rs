@@ -14,7 +14,7 @@ use hardpoint_engine::{Engine, Event, Launch, Model, Start, World};
 use hardpoint_files::quantity::{Point, Quantity};
 use hardpoint_files::{Text, Unit};
 use hardpoint_scenery::import::import;
-use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
+use hardpoint_scenery::{DEFAULT_SEED, Mission, Scenario, Scenery};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::common::{Home, catalog, reference, repository, words};
@@ -137,6 +137,15 @@ fn dave_ml_survives_damage() {
     let seeds = ["F16_prop.dml", "F16_aero.dml", "F16_control.dml", "brick_aero.dml"].map(bare);
     let read = aircraft("examples/twin", &[("mass.dml", bare("F16_inertia.dml").as_bytes())]);
     fuzz("model.dml", 300, &seeds, anywhere, read);
+}
+
+#[test]
+fn scenarios_survive_damage() {
+    let scenery = Scenery::generated(DEFAULT_SEED);
+    fuzz("scenario.toml", 1000, &files("scenery/missions", "toml"), anywhere, |path| {
+        Mission::read(path)?.sets(scenery.home());
+        Ok(())
+    });
 }
 
 #[test]
