@@ -253,9 +253,4 @@ impl Engine {
             None => Ok(vec![(self.elapsed_ticks, Taped::Jump(Arc::new(self.world.keyframe()?)))]),
         }
     }
-
-    /// How far back a rewind can go.
-    pub fn rewindable_s(&self) -> f64 {
-        self.world.day().time_s() - self.history.segments[0].keyframe.day.time_s()
-    }
 }

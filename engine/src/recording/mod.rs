@@ -14,6 +14,7 @@ mod role;
 mod roster;
 mod tracker;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -148,7 +149,16 @@ impl Recording {
     pub fn open(path: &Path) -> Result<Self> {
         let shown = path.display();
         ensure!(path.is_file(), "cannot read {shown}: there is no such file");
-        Recording::of(path, std::fs::read(path).with_context(|| format!("cannot read {shown}"))?)
+        let read = || {
+            let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+            file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+            // Some other file may be far larger than any recording.
+            if bytes == MAGIC.as_bytes() {
+                file.read_to_end(&mut bytes)?;
+            }
+            std::io::Result::Ok(bytes)
+        };
+        Recording::of(path, read().with_context(|| format!("cannot read {shown}"))?)
     }
 
     /// The recording that these bytes of a file hold.

@@ -1,10 +1,10 @@
 //! Reading `settings.toml` one entry at a time, and saving only what has changed.
 
-use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use hardpoint_engine::plugins::Store;
 use hardpoint_files::Text;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -65,11 +65,7 @@ fn replace(path: &Path, text: &str) -> Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let folder = path.parent().context("it has no folder")?;
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_data()?;
-    file.persist(&path)?;
-    Ok(())
+    Ok(Store::write_durably(&path, text.as_bytes())?)
 }
 
 fn parse(path: &Path) -> hardpoint_files::Result<(Text, Document<String>)> {

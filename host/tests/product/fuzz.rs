@@ -14,7 +14,7 @@ use hardpoint_engine::{Engine, Event, Launch, Model, Start, World};
 use hardpoint_files::quantity::{Point, Quantity};
 use hardpoint_files::{Text, Unit};
 use hardpoint_scenery::import::import;
-use hardpoint_scenery::{DEFAULT_SEED, Mission, Scenario, Scenery};
+use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::common::{Home, catalog, reference, repository, words};
@@ -38,8 +38,9 @@ fn text(path: &Path) -> String {
     Text::read(path).unwrap().as_str().into()
 }
 
-fn engine(home: &Home) -> Engine {
-    let mut catalog = catalog(&[]);
+/// With the folder that it keeps its files in.
+fn engine() -> (Engine, Home) {
+    let (mut catalog, home) = (catalog(&[]), Home::new());
     catalog.store.run = home.path("");
     let scenery = Scenery::generated(DEFAULT_SEED).into();
     let launch = Launch {
@@ -48,21 +49,21 @@ fn engine(home: &Home) -> Engine {
         start: Start::default(),
         scenery,
     };
-    Engine::launch(catalog, launch, None).unwrap()
+    (Engine::launch(catalog, launch, None).unwrap(), home)
 }
 
 /// Lets `act` use a file on an engine, which then flies on. A fault switches its plugin off, so a
 /// fresh engine follows one.
 fn in_flight(act: impl Fn(&mut Engine, &Path) -> Result<()>) -> impl FnMut(&Path) -> Result<()> {
-    let home = Home::new();
-    let mut flying = engine(&home);
+    let mut held = engine();
     move |path| {
-        let flown = act(&mut flying, path).and_then(|()| (0..3).try_for_each(|_| flying.tick()));
+        let (flying, _) = &mut held;
+        let flown = act(flying, path).and_then(|()| (0..3).try_for_each(|_| flying.tick()));
         flying.values().iter().for_each(|value| _ = flying.get(value.id));
         let events = flying.take_events();
         assert!(!events.iter().any(|event| event.detail.contains("panic")), "{events:?}");
         if events.iter().any(Event::is_trouble) {
-            flying = engine(&home);
+            held = engine();
         }
         flown
     }
@@ -141,11 +142,13 @@ fn dave_ml_survives_damage() {
 
 #[test]
 fn scenarios_survive_damage() {
-    let scenery = Scenery::generated(DEFAULT_SEED);
-    fuzz("scenario.toml", 1000, &files("scenery/missions", "toml"), anywhere, |path| {
-        Mission::read(path)?.sets(scenery.home());
-        Ok(())
-    });
+    let begin = |engine: &mut Engine, path: &Path| {
+        let start = Start::named(path.to_str().unwrap())?;
+        // A crowd is allowed, and takes too long.
+        anyhow::ensure!(!text(path).contains("count = 65536"), "it is not flown");
+        engine.begin(None, start)
+    };
+    fuzz("scenario.toml", 400, &files("scenery/missions", "toml"), anywhere, in_flight(begin));
 }
 
 #[test]

@@ -44,6 +44,10 @@ fn a_file_that_is_too_big_is_refused_unread() {
         hollow(&home, name, limit + 1);
         assert_refused(&home, line, &format!("{name}: is over the limit of {} MB", limit >> 20));
     }
+    hollow(&home, "film.rec", 4 << 30);
+    assert_refused(&home, "replay film.rec --verify", "is not a hardpoint recording");
+    hollow(&home, "mission.toml", (4 << 20) + 1);
+    assert_refused(&home, "run mission.toml", "mission.toml: is over the limit of 4 MB");
     hollow(&home, "N44W072.hgt", 4 << 30);
     assert_refused(&home, "scenery import N44W072.hgt --out c", "and this has more");
     home.write("e/aircraft.toml", MASS);
