@@ -62,7 +62,8 @@ impl Text {
         let rest = self.content.get(offset..).unwrap_or_default().chars();
         let hint = rest.take_while(|c| !['\n', '"', '#'].contains(c)).find_map(lookalike);
         // In a table or in XML they are as likely to be part of a name.
-        let hint = hint.filter(|_| self.name.extension().is_some_and(|it| it == "toml"));
+        let hint = hint
+            .filter(|_| self.name.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")));
         let cause = format_args!("{cause}{}", hint.unwrap_or_default());
         self.error(cause).at(&self.content, offset)
     }

@@ -38,6 +38,13 @@ pub fn skip<T>(why: &str) -> Option<T> {
     None
 }
 
+/// Nothing, with a notice that the test was skipped, unless this program is on the path.
+pub fn installed(program: &str) -> Option<()> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_there = std::env::split_paths(&path).any(|folder| folder.join(program).exists());
+    is_there.then_some(()).or_else(|| skip(&format!("{program} is not installed")))
+}
+
 /// A user's home and working folder. The cache is shared between tests, as it is between real runs.
 pub struct Home(TempDir);
 
@@ -72,6 +79,21 @@ impl Home {
         {
             command.env(variable, self.path(folder));
         }
+        command
+    }
+
+    /// Another program, to be run here with the same folders and with `hardpoint` on its path.
+    pub fn beside(&self, program: &str) -> Command {
+        let (own, mut command) = (self.command(), Command::new(program));
+        for (name, value) in own.get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        let folder = Path::new(own.get_program()).parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        command.env("PATH", path).current_dir(self.0.path());
         command
     }
 

@@ -2,8 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::UdpSocket;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -112,16 +111,9 @@ fn a_plugin_crash_neither_loses_nor_repeats_a_line() {
 
 #[test]
 fn the_python_example_climbs_and_turns() {
-    let home = Home::new();
-    let folder = Path::new(env!("CARGO_BIN_EXE_hardpoint")).parent().unwrap();
-    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-    let hardpoint = home.command();
-    let output = Command::new("python3")
-        .arg(repository().join("examples/scripts/climb_and_turn.py"))
-        .envs(hardpoint.get_envs().filter_map(|(name, value)| Some((name, value?))))
-        .env("PATH", path)
-        .output()
-        .unwrap();
+    let Some(()) = crate::common::installed("python3") else { return };
+    let example = repository().join("examples/scripts/climb_and_turn.py");
+    let output = Home::new().beside("python3").arg(example).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let said = String::from_utf8(output.stdout).unwrap();
     let numbers: Vec<f64> = said.split_whitespace().flat_map(str::parse).collect();

@@ -1,7 +1,6 @@
 //! Files past the limits of docs/files.md, refused under a cap on memory and on processor time.
 
 use std::fs::File;
-use std::process::Command;
 
 use hardpoint::settings::SettingsFile;
 use hardpoint_files::limits::{FILE_BYTES, TOML_BYTES, XML_BYTES};
@@ -19,12 +18,11 @@ fn hollow(home: &Home, name: &str, bytes: usize) {
 
 #[track_caller]
 fn assert_refused(home: &Home, line: &str, cause: &str) {
-    let (usual, mut capped) = (home.command(), Command::new("bash"));
-    capped.args(["-c", "ulimit -d 250000 -t 10; exec \"$@\"", "-"]).arg(usual.get_program());
-    capped.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let mut capped = home.beside("bash");
+    capped.args(["-c", "ulimit -d 250000 -t 10; exec hardpoint \"$@\"", "-"]);
     // Each thread's stack counts against the cap.
     capped.env("RAYON_NUM_THREADS", "2");
-    let output = capped.args(words(line)).current_dir(home.path("")).output().unwrap();
+    let output = capped.args(words(line)).output().unwrap();
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.code() == Some(1) && said.contains(cause), "{line}: {said:.2000}");
 }

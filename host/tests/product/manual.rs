@@ -45,7 +45,7 @@ fn script_of(page: &str) -> String {
 
 #[test]
 fn each_command_of_the_manual_succeeds() {
-    let Some(desktop) = Desktop::with(&[]) else { return };
+    let Some(desktop) = Desktop::with(&["python3"]) else { return };
     let grammar = cli::grammar();
     let flies =
         |command: &clap::Command| command.get_arguments().any(|it| it.get_id() == "scenario");
@@ -57,20 +57,16 @@ fn each_command_of_the_manual_succeeds() {
     // The tutorial has a test of its own, which also makes its edits.
     for (path, page) in pages().into_iter().filter(|(path, _)| !path.ends_with("tutorial.md")) {
         let (home, script) = (Home::new(), script_of(&page));
-        let mut bash = desktop.command("bash");
+        let mut bash = home.beside("bash");
         if script.contains("$REFERENCE") {
             let Some(folder) = reference("") else { continue };
             bash.env("REFERENCE", folder);
         }
-        let usual = home.command();
-        bash.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        // Rust's tools are found through the real home.
-        bash.envs(std::env::var_os("HOME").map(|folder| ("HOME", folder)));
-        bash.env("HARDPOINT", usual.get_program()).env("REPOSITORY", repository());
-        bash.env("FLIGHTLESS", flightless.join(" ")).env_remove("WAYLAND_DISPLAY");
+        bash.env("HARDPOINT", env!("CARGO_BIN_EXE_hardpoint")).env("REPOSITORY", repository());
+        bash.env("FLIGHTLESS", flightless.join(" ")).env("DISPLAY", &desktop.display);
         bash.env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/authoring"));
         bash.arg(home.write(".page.sh", format!("{}\n{script}", include_str!("manual.sh"))));
-        bash.current_dir(home.path("")).stdin(Stdio::null()).stdout(Stdio::null());
+        bash.stdin(Stdio::null()).stdout(Stdio::null());
         let status = bash.stderr(File::create(home.path(".said")).unwrap()).status().unwrap();
         let said = home.read(".said");
         commands += said.matches("+ hardpoint").count();

@@ -8,7 +8,7 @@ hardpoint() {
   local line=" $* " more=()
   case $line in
     # These would reach for another computer, take minutes or never end, so they are only read.
-    *" --join"* | *" serial:"* | " bench "*) more=(--help) ;;
+    *" --join"* | *" --host"* | *" --map-port"* | *" --flightgear"* | *" serial:"* | " bench "*) more=(--help) ;;
     *" udp:"*) [[ $line == *" udp:127.0.0.1:"* ]] || more=(--help) ;;&
     " replay "*) [[ $line == *" --acmi "* || $line == *" --verify "* ]] || more=(--help) ;;
     " run "*) [[ $line == *" --seconds "* || $line != *" --realtime "* ]] || more+=(--seconds 0.25) ;;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::common::{Home, PATIENCE, Report, skip, words};
+use crate::common::{Home, PATIENCE, Report, installed, words};
 
 pub const SIZE: [usize; 2] = [480, 300];
 
@@ -36,19 +36,14 @@ pub fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 
 pub struct Desktop {
     _server: Process,
-    display: String,
+    pub display: String,
     pub home: Home,
 }
 
 impl Desktop {
     /// `None`, with a line that says why, when the machine lacks a program that the test needs.
     pub fn with(programs: &[&str]) -> Option<Desktop> {
-        let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-        for program in ["Xvfb", "xdotool"].iter().chain(programs) {
-            if !folders.iter().any(|folder| folder.join(program).exists()) {
-                return skip(&format!("{program} is not installed"));
-            }
-        }
+        ["Xvfb", "xdotool"].iter().chain(programs).try_for_each(|program| installed(program))?;
         let home = Home::new();
         let screen = format!("{}x{}x24", SIZE[0], SIZE[1]);
         let mut server = Command::new("Xvfb");
