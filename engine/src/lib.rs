@@ -21,7 +21,7 @@ pub mod watchdog;
 pub mod world;
 
 pub use engine::{
-    Action, Contained, Engine, Event, Ghost, Interruption, Launch, Message, Taped, as_path,
+    Action, Contained, Engine, Event, Ghost, Interruption, Launch, Message, Rules, Taped, as_path,
 };
 pub use fault::Fault;
 pub use plugins::{Catalog, Supply, Version};

@@ -9,6 +9,7 @@ pub mod feeds;
 pub mod flight_test;
 pub mod input;
 pub mod mapping;
+pub mod net;
 pub mod places;
 mod platform;
 pub mod render;

@@ -77,6 +77,7 @@ impl Engine {
     pub fn command(&mut self, line: &str) -> Result<()> {
         let line = line.trim();
         let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        self.check_command(name)?;
         let result = if let Some((.., run)) = COMMANDS.iter().find(|(known, ..)| *known == name) {
             run(self, arguments.trim())
         } else if self.world.model().description.commands.iter().any(|command| command.name == name)
@@ -268,6 +269,7 @@ impl Engine {
 
     /// Starts a new flight: of the aircraft that `aircraft` names, or else of this one.
     pub fn begin(&mut self, aircraft: Option<&str>, mut start: Start) -> Result<()> {
+        self.check_command("restart")?;
         let before = self.world.model().version.clone();
         let vetted = start.vet(&self.catalog, self.world.scenery(), aircraft.unwrap_or(&before.id));
         vetted.map_err(|error| self.contain(error))?;

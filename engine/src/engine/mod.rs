@@ -10,6 +10,7 @@ mod missions;
 mod objects;
 mod painting;
 mod recovery;
+mod rules;
 mod saving;
 
 use std::cell::RefCell;
@@ -28,6 +29,7 @@ use hardpoint_scenery::Scenery;
 use history::History;
 pub use history::{Action, Taped};
 pub use recovery::{Contained, Interruption};
+pub use rules::Rules;
 use serde::{Deserialize, Serialize};
 
 use crate::blackbox::Panel;
@@ -130,6 +132,7 @@ pub struct Engine {
     events: Vec<Event>,
     messages: Vec<Message>,
     ghost: Option<Ghost>,
+    rules: Rules,
     elapsed_ticks: u64,
     tick_cost: Duration,
     /// Versions taken into use by this process, each of which leaves something behind.
@@ -187,6 +190,7 @@ impl Engine {
             events: Vec::new(),
             messages: Vec::new(),
             ghost: None,
+            rules: Rules::Alone,
             elapsed_ticks: 0,
             tick_cost: Duration::ZERO,
             loads: 0,
@@ -252,6 +256,11 @@ impl Engine {
             kind: kind.into(),
             detail: detail.into(),
         });
+    }
+
+    /// Adds a line for the log alone.
+    pub fn note(&mut self, text: String) {
+        self.messages.push(Message { text, shown: false });
     }
 
     /// Whether there are events, messages, requests or tape to take.
@@ -338,6 +347,7 @@ impl Engine {
 
     /// Sets a value.
     pub fn set(&mut self, id: ValueId, value: f64) -> Result<()> {
+        self.check_value(id)?;
         let Some((info, present)) = self.settings.get_mut(&id) else {
             return self.act(Action::Set(id, value));
         };

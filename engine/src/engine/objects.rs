@@ -5,7 +5,9 @@ use glam::DVec3;
 use hardpoint_files::did_you_mean;
 use hardpoint_flight::body::Pose;
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
-use hardpoint_plugin_api::abi::object::{NOBODY, OBJECT, PLAYER, SIGNAL_REMOVE, Signal};
+use hardpoint_plugin_api::abi::object::{
+    NOBODY, OBJECT, PLAYER, SIGNAL_REMOVE, Signal, THING_REMOTE,
+};
 use hardpoint_plugin_api::abi::world::Placing;
 
 use super::{Action, Engine};
@@ -45,6 +47,9 @@ impl Engine {
 
     /// Makes an object or an aircraft, and gives its handle.
     pub fn spawn(&mut self, id: &str, placing: Placing) -> Result<u64> {
+        if placing.flags & THING_REMOTE == 0 {
+            self.check_command("create")?;
+        }
         let ids = || {
             self.catalog.shown(OBJECT).chain(self.catalog.shown(AIRCRAFT)).map(|it| &it.listing.id)
         };

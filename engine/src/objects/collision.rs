@@ -223,7 +223,7 @@ impl World {
         for rig in &self.objects.rigs {
             let fleet = self.fleet_of(rig);
             let craft = fleet.craft(rig.row);
-            if !matches!(craft.mode, Mode::Wrecked | Mode::Slewing) {
+            if !matches!(craft.mode, Mode::Wrecked | Mode::Slewing | Mode::Absent) {
                 let (to_m, handle) = (craft.body.position_ecef_m, rig.handle);
                 let (move_m, reach_m) =
                     (to_m - craft.body_before.position_ecef_m, REACH * fleet.model.radius_m());

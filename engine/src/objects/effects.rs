@@ -16,6 +16,7 @@ use super::handles::Place;
 use super::kind::{Entry, Stage, ticks};
 use super::object::{More, Object, facing};
 use super::{DeedKind, MOST_THINGS};
+use crate::world::Mode;
 use crate::{Fault, ValueId, World};
 
 /// Changes that changes cause are followed this deep at once. The rest wait, so that two objects
@@ -60,6 +61,8 @@ pub enum Effect {
     Report(String, String),
     /// Tells a remote thing how it moves now.
     Guide(u64, Box<Guide>),
+    /// Takes the player's aircraft out of the world, for a server that has no player.
+    Vacate,
 }
 
 /// How a remote thing moves, until it is told again.
@@ -234,6 +237,10 @@ impl World {
             Effect::Report(kind, detail) => self.objects.reports.push((kind, detail)),
             Effect::Guide(handle, guide) if self.is_remote(handle) => self.guide(handle, &guide)?,
             Effect::Guide(..) => {}
+            Effect::Vacate => {
+                self.row_mut(0).craft.mode = Mode::Absent;
+                self.objects.forget_places();
+            }
         }
         Ok(())
     }

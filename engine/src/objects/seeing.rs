@@ -132,7 +132,7 @@ impl World {
     pub(super) fn aircraft_thing(&self, rig: &Rig) -> Thing {
         let fleet = self.fleet_of(rig);
         let (model, craft) = (&fleet.model, fleet.craft(rig.row));
-        let lost = matches!(craft.mode, Mode::Wrecked | Mode::Falling);
+        let lost = matches!(craft.mode, Mode::Wrecked | Mode::Falling | Mode::Absent);
         Thing {
             handle: rig.handle,
             owner: rig.handle,
@@ -222,6 +222,7 @@ impl World {
     fn blips(&self) -> Blips {
         let aircraft = self
             .aircraft()
+            .filter(|(_, craft)| craft.mode != Mode::Absent)
             .map(|(_, craft)| (craft.body.position_ecef_m, craft.number, GROUP_AIRCRAFT));
         let mut sorted: Vec<_> = aircraft.collect();
         for kind in self.kinds().iter().filter(|kind| kind.is_tracked()) {

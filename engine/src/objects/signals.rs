@@ -127,7 +127,9 @@ impl World {
         let by = self.thing(signal.from).filter(|by| by.handle != to);
         let friendly =
             by.is_some_and(|by| by.team != 0 && by.team == thing.team) && signal.cause != 0;
-        let immune = self.craft(to).is_some_and(|(_, craft)| craft.grace_ticks > 0);
+        // Whether a remote aircraft is immune is for its own computer to say.
+        let immune = !thing.is(THING_REMOTE)
+            && self.craft(to).is_some_and(|(_, craft)| craft.grace_ticks > 0);
         if !trusted && self.is_remote(signal.from) || friendly || immune || signal.amount <= 0.0 {
             return Ok(());
         }

@@ -63,6 +63,11 @@ enum State {
     Held,
 }
 
+/// The processor time that a process has used, where the system tells.
+pub fn processor_time(process: u32) -> Option<Duration> {
+    look_at(process, Duration::ZERO).map(|(_, used)| used)
+}
+
 /// How much time a process has been given.
 pub struct Progress {
     process: u32,

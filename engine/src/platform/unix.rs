@@ -111,6 +111,12 @@ pub fn lead_group() {
     unsafe { libc::setpgid(0, 0) };
 }
 
+/// Makes a read from the terminal fail in the background, where it would stop the whole job.
+pub fn never_wait_for_terminal() {
+    // SAFETY: it takes only numbers.
+    unsafe { libc::signal(libc::SIGTTIN, libc::SIG_IGN) };
+}
+
 /// Ends this process and its group. They get the signal on which make removes a half-written target.
 pub fn end_group() -> ! {
     // SAFETY: it takes only numbers, and fails if there is no such group.

@@ -237,3 +237,6 @@ pub fn is_shells(_: &Path) -> bool {
 pub fn quote(text: &str) -> String {
     format!("\"{text}\"")
 }
+
+/// A console has no background from which a read could stop a process.
+pub fn never_wait_for_terminal() {}

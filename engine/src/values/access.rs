@@ -85,7 +85,7 @@ impl World {
             });
         match sample.craft.mode {
             Mode::Flying => {}
-            Mode::Wrecked | Mode::Falling => {
+            Mode::Wrecked | Mode::Falling | Mode::Absent => {
                 loads = Loads {
                     mass: loads.mass,
                     gear_extension: loads.gear_extension,

@@ -79,6 +79,8 @@ pub enum Mode {
     Falling,
     /// Another computer, which last gave it this Earth-centred acceleration.
     Guided(Box<DVec3>),
+    /// Nothing, and nothing can find or meet it: it stands for the player that a server lacks.
+    Absent,
 }
 
 /// The last look at the ground. It is part of the state, so the flight is the same whenever it is taken.

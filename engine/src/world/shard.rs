@@ -159,7 +159,7 @@ impl Shard {
                     craft.slew(around, model);
                     None
                 }
-                Mode::Wrecked => {
+                Mode::Wrecked | Mode::Absent => {
                     craft.crash = None;
                     None
                 }

@@ -3,6 +3,7 @@
 mod battle;
 mod feeds;
 mod frames;
+mod net;
 mod reloads;
 mod ticks;
 
@@ -41,6 +42,8 @@ enum Part {
     Frames,
     /// Steps of a script that flies through --stdio
     Feeds,
+    /// Multiplayer: bytes and errors on simulated links, and 256 players on a server on loopback
+    Net,
 }
 
 /// Where figures go as they are measured.
@@ -91,6 +94,7 @@ pub fn run(options: &Options, game: &Game) -> Result<u8> {
             Part::Reloads => reloads::measure(sheet)?,
             Part::Battle => battle::measure(sheet)?,
             Part::Feeds => feeds::measure(sheet)?,
+            Part::Net => net::measure(sheet)?,
             Part::Frames => frames::measure(sheet, options.far)?,
         }
     }

@@ -8,6 +8,7 @@ pub mod output;
 mod replay;
 mod run;
 mod scenery;
+mod serve;
 mod trim;
 
 use std::ffi::OsString;
@@ -51,6 +52,9 @@ enum Command {
     Fly(FlightOptions),
     /// Flies with no window, as fast as it can; 60 s unless told otherwise
     Run(FlightOptions),
+    /// Runs a multiplayer game for others to join; needs no GPU, display or sound
+    #[command(mut_args(serve::hide_unused))]
+    Serve(FlightOptions),
     /// Lists every plugin and aircraft found, and why any file was refused
     Plugins(Setup),
     /// Lists every value and command
@@ -87,7 +91,9 @@ impl Command {
     /// Its flight, if it has one.
     fn flight(&self) -> Option<&FlightOptions> {
         match self {
-            Command::Fly(options) | Command::Run(options) => Some(options),
+            Command::Fly(options) | Command::Run(options) | Command::Serve(options) => {
+                Some(options)
+            }
             Command::Dev(options) => Some(&options.flight),
             _ => None,
         }
@@ -113,6 +119,7 @@ impl Command {
         match self {
             Command::Fly(options) => crate::window::fly(options, game),
             Command::Run(options) => run::run(options, game),
+            Command::Serve(options) => serve::run(options, game),
             Command::Plugins(setup) => listing::plugins(setup, game),
             Command::Values(setup) => listing::values(setup, game),
             Command::Replay(options) => replay::run(options, game),

@@ -91,6 +91,8 @@ pub struct FlightOptions {
     pub record: Option<PathBuf>,
     #[command(flatten)]
     pub feeds: crate::feeds::Options,
+    #[command(flatten)]
+    pub net: crate::net::NetOptions,
 }
 
 fn setting(text: &str) -> Result<(String, f64), String> {
@@ -197,6 +199,7 @@ impl FlightOptions {
         if let Some(name) = &self.scenario {
             start = start.with_scenario(name)?;
         }
+        start.served = self.net.dedicated;
         Ok(Start { count: self.count as usize, seed: self.seed.unwrap_or(start.seed), ..start })
     }
 }

@@ -11,15 +11,16 @@ use crate::session::{Photographer, Session};
 /// With no `--seconds` and no `--realtime`.
 const USUAL_TICKS: u64 = 60 * TICKS_PER_S;
 /// Further behind the clock than this, it was suspended, and does not hurry to catch up.
-const MOST_LAG: Duration = Duration::from_millis(250);
+pub(super) const MOST_LAG: Duration = Duration::from_millis(250);
 
 pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     let mut session = Session::open(options, game)?;
     let frontend = &mut Photographer::new(&mut session.engine, options.size);
-    if !options.realtime && !options.feeds.stdio {
+    let realtime = options.realtime || options.net.is_asked_for();
+    if !realtime && !options.feeds.stdio {
         session.end_tick.get_or_insert(USUAL_TICKS.max(session.script_ticks()));
     }
-    let burst = if options.realtime { 1 } else { (4096 / options.count).max(1) };
+    let burst = if realtime { 1 } else { (4096 / options.count).max(1) };
     let mut due = Instant::now();
     let mut flying = true;
     while flying {
@@ -29,7 +30,7 @@ pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
         }
         session.poll(frontend)?;
         session.add_wall_time(start.elapsed());
-        if options.realtime && flying {
+        if realtime && flying {
             due = (due + Duration::from_secs_f64(TICK_S)).max(start - MOST_LAG);
             // Short naps, so that new code is taken up without waiting for the next tick.
             while let Some(left) = due.checked_duration_since(Instant::now()) {

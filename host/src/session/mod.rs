@@ -1,6 +1,7 @@
 //! One run of the program: an engine, its script and its output files. `run`, `fly` and `dev` differ
 //! only in who calls [`Session::tick`], and when.
 
+mod company;
 mod feeding;
 mod guard;
 mod log;
@@ -31,6 +32,7 @@ use trace::Trace;
 
 use crate::cli::{FlightOptions, Game, output};
 use crate::feeds::{FlightGear, Stdio, Turn};
+use crate::net::Net;
 use crate::supervisor;
 
 /// Output files are never further behind than this, so a disk that fills is noticed at once.
@@ -66,6 +68,11 @@ pub struct Session {
     /// The script on standard input has yet to say what the next tick is to do.
     awaits_stdio: bool,
     flightgear: Option<FlightGear>,
+    net: Option<Box<Net>>,
+    /// Of the multiplayer game that is over.
+    game_report: Option<Value>,
+    /// A script's game has ended in a failure.
+    cut_off: bool,
     log: Log,
     guard: Guard,
     reloader: Reloader,
@@ -94,7 +101,10 @@ impl Session {
         let script = script::compile(&engine, options.inputs.as_deref(), &options.at, &run)?;
         let every_ticks = script::tick_at(options.every).max(1);
         let log = Log::open(&run, options.events.as_deref(), resumed)?;
-        Ok(Session {
+        let mut session = Session {
+            net: None,
+            game_report: None,
+            cut_off: false,
             stdio: options.feeds.stdio.then(|| Stdio::open(&run, log.list())).transpose()?,
             awaits_stdio: false,
             flightgear: options.feeds.flightgear.as_ref().map(FlightGear::open).transpose()?,
@@ -116,7 +126,9 @@ impl Session {
             reloader,
             flushed: Instant::now(),
             inbox: None,
-        })
+        };
+        session.meet(options)?;
+        Ok(session)
     }
 
     /// For a player: keeps events and messages for [`Session::take_inbox`], and writes a log file,
@@ -160,6 +172,9 @@ impl Session {
         if self.awaits_stdio {
             return self.poll(frontend).map(|()| !self.is_asked_to_stop());
         }
+        if self.net.is_some() && !self.keep_company(frontend)? {
+            return Ok(false);
+        }
         self.engine.tick()?;
         if self.engine.has_news() {
             self.hear(frontend)?;
@@ -170,11 +185,17 @@ impl Session {
     /// Whether Ctrl-C, a signal or the supervisor's end has asked for the program to finish.
     #[inline]
     pub fn is_asked_to_stop(&self) -> bool {
-        Panel::current().stop.load(Relaxed) > 0
+        is_asked_to_stop()
     }
 
     /// Follows the plugin folders and keeps the files up to date. Call it once a frame, paused or not.
     pub fn poll(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
+        self.exchange()?;
+        self.poll_files(frontend)
+    }
+
+    /// The same, for a caller that ticks as often as it polls, and so has no datagrams to move.
+    pub fn poll_files(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
         mail::deliver(&mut self.engine);
         self.engine.poll()?;
         self.hear(frontend)?;
@@ -189,7 +210,11 @@ impl Session {
     pub fn command(&mut self, line: &str, frontend: &mut dyn Frontend) -> Result<()> {
         let line = line.trim();
         self.guard.check_command(line)?;
-        if frontend.command(&mut self.engine, line)? { Ok(()) } else { self.engine.command(line) }
+        if self.net_command(line)? || frontend.command(&mut self.engine, line)? {
+            Ok(())
+        } else {
+            self.engine.command(line)
+        }
     }
 
     fn do_due(&mut self, frontend: &mut dyn Frontend) -> Result<bool> {
@@ -286,6 +311,7 @@ impl Session {
 
     /// Finishes the files, prints the report, and gives the exit status.
     pub fn finish(mut self, frontend: &mut dyn Frontend, json: bool) -> Result<u8> {
+        self.part(false)?;
         self.hear(frontend)?;
         self.trace.iter_mut().try_for_each(|trace| trace.sample(&self.engine, true))?;
         self.record
@@ -294,7 +320,7 @@ impl Session {
         self.flush()?;
         let (engine, panel) = (&self.engine, Panel::current());
         let missed = self.script.iter().skip(panel.script_done.load(Relaxed) as usize);
-        for (tick, step) in missed.filter(|_| !self.is_asked_to_stop()) {
+        for (tick, step) in missed.filter(|_| !self.is_asked_to_stop() && !self.cut_off) {
             if let Step::Command(line) = step {
                 output::tell(&format!(
                     "warning: the flight ended before `{line}` at {} s",
@@ -309,10 +335,12 @@ impl Session {
             let values =
                 values_json(engine.values().iter().map(|value| (value.name, engine.get(value.id))));
             let aircraft = &engine.world().model().version.id;
-            output::json(
-                &json!({"ticks": engine.elapsed_ticks(), "wall_s": wall_s, "state_hash": state_hash,
-                "aircraft": aircraft, "values": values, "events": events}),
-            )?;
+            let mut report = json!({"ticks": engine.elapsed_ticks(), "wall_s": wall_s, "state_hash": state_hash,
+                "aircraft": aircraft, "values": values, "events": events});
+            if let Some(game) = &self.game_report {
+                report["game"] = game.clone();
+            }
+            output::json(&report)?;
         } else if self.inbox.is_none() && !self.stdout_taken {
             let lines = events
                 .iter()
@@ -324,8 +352,13 @@ impl Session {
                 SUMMARY.iter().map(|name| format!("  {name:26}{:12.3}\n", engine.value(name)));
             output::text(&lines.chain([heading]).chain(values).collect::<String>())?;
         }
-        Ok(u8::from(panel.script_failed.load(Relaxed) > 0))
+        Ok(u8::from(panel.script_failed.load(Relaxed) > 0 || self.cut_off))
     }
+}
+
+#[inline]
+fn is_asked_to_stop() -> bool {
+    Panel::current().stop.load(Relaxed) > 0
 }
 
 /// What `run` prints without `--json`.

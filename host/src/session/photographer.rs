@@ -59,6 +59,7 @@ impl Frontend for Photographer {
                 engine.command(line)?;
                 renderer.update_driver(engine)?;
             }
+            "ride" if let Err(refusal) = engine.check_command("ride") => return Err(refusal),
             "ride" => self.views.ride(engine.world(), argument.trim())?,
             _ if Views::COMMANDS.iter().any(|command| command.0 == name) => {
                 self.views.command(line)?

@@ -23,6 +23,9 @@ use crate::ui::Menus;
 
 /// How often a window that cannot be seen looks for a reason to wake.
 const RESTING: Duration = Duration::from_millis(200);
+/// In a multiplayer game, a window that has had no frame for so long flies on without them.
+const UNDRAWN: Duration = Duration::from_millis(100);
+const UNSEEN_PERIOD: Duration = Duration::from_millis(15);
 /// Enough for menus, while the flight stands still.
 const IDLE_FPS: f64 = 30.0;
 const LOOK_DPS: f64 = 90.0;
@@ -54,6 +57,7 @@ pub struct App {
     full_screen: bool,
     refresh_hz: f64,
     last_frame: Instant,
+    last_drawn: Instant,
     next_frame: Instant,
     next_device_try: Instant,
 }
@@ -76,6 +80,7 @@ impl App {
             full_screen: false,
             refresh_hz: 60.0,
             last_frame: now,
+            last_drawn: now,
             next_frame: now,
             next_device_try: now,
         }
@@ -140,6 +145,24 @@ impl App {
         if [right, up] != [0.0; 2] {
             desk.game.camera.views.look_by(right * turn_deg, up * turn_deg);
         }
+        self.fly(elapsed);
+        let simulated = start.elapsed();
+
+        let (scene, menus) = self.draw(window);
+        self.last_drawn = Instant::now();
+        let [whole_ms, simulation_ms, scene_ms, menus_ms] =
+            [elapsed, simulated, scene, menus].map(|time| time.as_secs_f32() * 1000.0);
+        if let Some(renderer) = &self.desk.game.camera.renderer {
+            let time = FrameTime { whole_ms, simulation_ms, scene_ms, menus_ms };
+            self.menus.statistics.add(time, renderer.statistics());
+        }
+        self.keeper.keep(&mut self.desk, self.placing.position);
+        self.dress(window);
+    }
+
+    /// Runs the ticks that so much time is owed.
+    fn fly(&mut self, elapsed: Duration) {
+        let desk = &mut self.desk;
         let passed = if desk.standing_still() { Duration::ZERO } else { elapsed };
         let ticks = self.clock.ticks_for(passed);
         if desk.game.replay.is_some() {
@@ -158,17 +181,6 @@ impl App {
             self.menus.inspector.plots.sample(|name| desk.game.value(name));
         }
         desk.attend();
-        let simulated = start.elapsed();
-
-        let (scene, menus) = self.draw(window);
-        let [whole_ms, simulation_ms, scene_ms, menus_ms] =
-            [elapsed, simulated, scene, menus].map(|time| time.as_secs_f32() * 1000.0);
-        if let Some(renderer) = &self.desk.game.camera.renderer {
-            let time = FrameTime { whole_ms, simulation_ms, scene_ms, menus_ms };
-            self.menus.statistics.add(time, renderer.statistics());
-        }
-        self.keeper.keep(&mut self.desk, self.placing.position);
-        self.dress(window);
     }
 
     /// Gives the time spent on the scene and on the menus.
@@ -263,7 +275,17 @@ impl ApplicationHandler for App {
         if now >= self.next_frame {
             self.desk.showing.minimised =
                 !window.has_focus() && window.is_minimized() == Some(true);
-            if self.desk.showing.minimised {
+            let is_shared = self.desk.game.session.net().is_some();
+            let is_hidden = self.desk.showing.minimised || now > self.last_drawn + UNDRAWN;
+            if is_shared && is_hidden {
+                // The others fly on, so this aircraft must too.
+                let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+                self.next_frame = now + UNSEEN_PERIOD;
+                self.fly(elapsed);
+                if !self.desk.showing.minimised {
+                    window.request_redraw();
+                }
+            } else if self.desk.showing.minimised {
                 (self.last_frame, self.next_frame) = (now, now + RESTING);
                 self.desk.attend();
                 self.dress(&window);
@@ -272,7 +294,8 @@ impl ApplicationHandler for App {
                 window.request_redraw();
             }
         }
-        let wake = if self.next_frame > now { self.next_frame } else { now + RESTING };
+        let resting = if self.desk.game.session.net().is_some() { UNSEEN_PERIOD } else { RESTING };
+        let wake = if self.next_frame > now { self.next_frame } else { now + resting };
         event_loop.set_control_flow(ControlFlow::WaitUntil(wake));
     }
 }

@@ -97,6 +97,9 @@ impl Desk {
     }
 
     pub fn standing_still(&self) -> bool {
+        if self.game.session.net().is_some() {
+            return false;
+        }
         // A flight of a set length must come to its end, whoever leaves the menu open.
         let flies_on = self.settings.window.fly_on_in_menu || self.game.session.end_tick.is_some();
         let Showing { paused, minimised, start, menu, .. } = self.showing;
@@ -108,6 +111,7 @@ impl Desk {
 
     /// Takes in what has happened since the last frame.
     pub fn attend(&mut self) {
+        self.showing.paused &= self.game.session.net().is_none();
         self.game.camera.views.options.clone_from(&self.settings.view);
         let mut events = Vec::new();
         self.act(|_, _, game| events = game.poll());
@@ -157,6 +161,9 @@ impl Desk {
         match name {
             // A gamepad's start button gets its player past the start screen.
             "pause" if self.showing.start => self.window_command("menu off")?,
+            "pause" if self.game.session.net().is_some() => {
+                return Err("`pause` does not work in a multiplayer game".into());
+            }
             "pause" if self.card().is_some() => self.proceed(false)?,
             "proceed" => self.proceed(argument == Some("on"))?,
             "menu" if let Some(page) = argument.and_then(Page::named) => {

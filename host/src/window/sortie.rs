@@ -57,7 +57,9 @@ impl Desk {
     }
 
     pub fn card(&self) -> Option<Card> {
-        let (run, seen) = (self.mission()?, self.showing.sortie);
+        // Time cannot be held for one in a multiplayer game.
+        let run = self.mission().filter(|_| self.game.session.net().is_none())?;
+        let seen = self.showing.sortie;
         let now = self.game.engine().world().day().tick;
         let Some(outcome) = &run.outcome else {
             let is_scripted = self.game.session.end_tick.is_some() || !self.game.script.is_empty();

@@ -1,0 +1,186 @@
+//! Shows the others the things that this computer simulates, and what has been done to and by them.
+
+use std::collections::BTreeMap;
+
+use glam::{DQuat, DVec3};
+use hardpoint_engine::objects::{DeedKind, Kind};
+use hardpoint_engine::world::Mode;
+use hardpoint_engine::{ValueId, World};
+use hardpoint_flight::body::Body;
+use hardpoint_multiplayer::{Blow, Class, Client, Description, Harm, State, ThingId};
+use hardpoint_plugin_api::abi::object::*;
+use hardpoint_plugin_api::description::Group;
+use serde::{Deserialize, Serialize};
+
+use super::mirror::Mirror;
+
+/// An effect that lasts so long, such as a crater, is part of the ground that a late joiner finds.
+const LASTING_S: f64 = 60.0;
+/// An object is looked at once in so many ticks.
+const OBJECT_TICKS: u64 = 6;
+/// 1 while an aircraft's gun fires.
+const FIRING: &str = "weapons/firing";
+/// The handle of what a weapon chases.
+pub(super) const QUARRY: &str = "missile/target";
+
+/// What the others are shown of a type. Each computer makes its own rounds, smoke and debris.
+pub(super) fn class_of(kind: &Kind) -> Option<Class> {
+    let description = &kind.description;
+    match description.group {
+        Group::Weapons | Group::Effects if description.tracked => Some(Class::Fleeting),
+        Group::Weapons => None,
+        Group::Effects => {
+            description.lifetime_s.is_none_or(|it| it >= LASTING_S).then_some(Class::Object)
+        }
+        _ => Some(Class::Object),
+    }
+}
+
+pub(super) fn body_of(thing: &Thing) -> Body {
+    let Thing { position_ecef_m, velocity_ecef_mps, rates_body_radps, .. } = *thing;
+    Body {
+        position_ecef_m,
+        velocity_ecef_mps,
+        body_to_ecef: DQuat::from_array(thing.body_to_ecef),
+        rates_body_radps,
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Shown {
+    serial: u32,
+    /// Of its aircraft or type.
+    kind: u32,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Showing {
+    /// By handle.
+    things: BTreeMap<u64, Shown>,
+    next_serial: u32,
+    /// The elapsed tick whose deeds have been told.
+    told_tick: Option<u64>,
+}
+
+impl Showing {
+    /// The handle of one of this computer's things.
+    pub fn handle(&self, serial: u32) -> Option<u64> {
+        self.things.iter().find(|(_, shown)| shown.serial == serial).map(|(handle, _)| *handle)
+    }
+
+    /// What every computer calls a thing, whoever owns it.
+    fn id(&self, handle: u64, client: &Client, mirror: &Mirror) -> Option<ThingId> {
+        let own =
+            || Some(ThingId { owner: client.me()?.id, serial: self.things.get(&handle)?.serial });
+        own().or_else(|| mirror.id(handle))
+    }
+
+    /// Tells of the last tick.
+    pub fn show(
+        &mut self,
+        world: &World,
+        tick: u64,
+        time_s: f64,
+        client: &mut Client,
+        mirror: &Mirror,
+    ) {
+        if self.told_tick.replace(tick) != Some(tick) {
+            self.tell_deeds(world, client, mirror);
+        }
+        // An aircraft that has been swapped for another is a new thing.
+        self.things.retain(|&handle, shown| {
+            let is_there = world.thing(handle).is_some_and(|thing| thing.kind == shown.kind);
+            if !is_there {
+                client.withdraw(shown.serial);
+            }
+            is_there
+        });
+        let aircraft = world.aircraft().filter(|(_, craft)| craft.mode != Mode::Absent);
+        let aircraft = aircraft.map(|(_, it)| {
+            (it.number, if it.number == PLAYER { Class::Player } else { Class::Aircraft })
+        });
+        let kinds = world.kinds().iter().filter_map(|kind| Some((kind, class_of(kind)?)));
+        let objects =
+            kinds.flat_map(|(kind, class)| kind.objects().iter().map(move |it| (it.handle, class)));
+        for (handle, class) in aircraft.chain(objects) {
+            let can_wait = class == Class::Object && !(tick + handle).is_multiple_of(OBJECT_TICKS);
+            if !(can_wait && self.things.contains_key(&handle)) {
+                self.show_thing(world, handle, class, time_s, client, mirror);
+            }
+        }
+    }
+
+    fn show_thing(
+        &mut self,
+        world: &World,
+        handle: u64,
+        class: Class,
+        time_s: f64,
+        client: &mut Client,
+        mirror: &Mirror,
+    ) {
+        let Some(thing) = world.thing(handle).filter(|thing| !thing.is(THING_REMOTE)) else {
+            return;
+        };
+        let Shown { serial, .. } = *self.things.entry(handle).or_insert_with(|| {
+            self.next_serial += 1;
+            Shown { serial: self.next_serial - 1, kind: thing.kind }
+        });
+        let value = |name| world.get_of(ValueId::named(name), handle);
+        let quarry = (class == Class::Fleeting).then(|| value(QUARRY)).flatten();
+        let description = Description {
+            id: world.id_of(handle).unwrap_or_default().into(),
+            name: world.name_of(handle).unwrap_or_default().into(),
+            class,
+            team: thing.team,
+            launcher: self
+                .things
+                .get(&thing.owner)
+                .filter(|_| thing.owner != handle)
+                .map(|it| it.serial),
+            quarry: quarry.and_then(|quarry| self.id(quarry as u64, client, mirror)),
+            health: thing.health as f32,
+            destroyed: thing.is(THING_DESTROYED),
+        };
+        let controls = world.craft(handle).map(|(_, craft)| craft.controls);
+        let is_still = thing.velocity_ecef_mps == DVec3::ZERO;
+        let state = State {
+            time_s,
+            body: body_of(&thing),
+            acceleration_ecef_mps2: if is_still {
+                DVec3::ZERO
+            } else {
+                thing.acceleration_ecef_mps2
+            },
+            controls,
+            firing: controls.is_some() && value(FIRING) == Some(1.0),
+        };
+        client.show(serial, &description, state);
+    }
+
+    fn tell_deeds(&mut self, world: &World, client: &mut Client, mirror: &Mirror) {
+        for deed in world.deeds().iter().filter(|deed| deed.kind != DeedKind::Removed) {
+            let (thing, signal) = (&deed.thing, &deed.signal);
+            if deed.kind == DeedKind::Spawned {
+                // So is one that has been placed afresh, and no old claim can reach it.
+                self.things
+                    .remove(&thing.handle)
+                    .into_iter()
+                    .for_each(|old| client.withdraw(old.serial));
+                continue;
+            }
+            let Some(victim) = self.id(thing.handle, client, mirror) else { continue };
+            let (by, destroyed) =
+                (self.id(signal.from, client, mirror), deed.kind == DeedKind::Destroyed);
+            let damage_hp =
+                if destroyed { 0.0 } else { signal.amount.min(thing.hit_points) as f32 };
+            let blow =
+                Blow { victim, by, cause: signal.cause, hits: (!destroyed).into(), damage_hp };
+            if deed.kind == DeedKind::Claimed {
+                client.claim(blow);
+            } else if !thing.is(THING_REMOTE) {
+                client.announce(Harm { blow, health: thing.health as f32, destroyed });
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Flies aircraft through a simulated network, and measures what that costs and how well they are seen.
+
+use glam::{DQuat, DVec3};
+use hardpoint_flight::body::Body;
+use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
+use hardpoint_plugin_api::abi::aircraft::Controls;
+
+use super::{Network, Route, STEP_S};
+use crate::{Class, Description, MOST_PLAYERS, Setting, State, Traffic};
+
+/// Where [`aerobatics`] are flown.
+pub const ORIGIN_ECEF_M: DVec3 = DVec3::new(6_383_000.0, 0.0, 0.0);
+/// For everybody to join and to be shown everybody else.
+const SETTLING_S: f64 = 5.0;
+
+/// A state for each step of a fighter that is thrown about without a pause: at 250 m/s, every half
+/// to one and a half seconds, it is asked for another load from -3 to 9 g and roll rate up to 180°/s.
+pub fn aerobatics(seed: u64) -> impl Iterator<Item = State> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut within = move |low: f64, high: f64| low + (high - low) * random.f64();
+    let mut body = Body {
+        position_ecef_m: ORIGIN_ECEF_M + DVec3::from([(); 3].map(|()| within(-1000.0, 1000.0))),
+        body_to_ecef: DQuat::from_rotation_x(within(0.0, 6.3)) * DQuat::from_rotation_z(1.57),
+        ..Body::default()
+    };
+    let (mut load_g, mut asked, mut next_s) = (1.0, [0.0; 2], 0.0);
+    (0..).map(move |step| {
+        let time_s = f64::from(step) * STEP_S;
+        if time_s >= next_s {
+            asked = [within(-3.0, 14.0).min(9.0), within(-4.0, 4.0).clamp(-3.15, 3.15)];
+            next_s = time_s + within(0.5, 1.5);
+        }
+        load_g += (asked[0] - load_g) * STEP_S / 0.3;
+        let gravity = body.body_to_ecef.conjugate() * -body.position_ecef_m.normalize();
+        let turning = (gravity - DVec3::Z * load_g) * (STANDARD_GRAVITY_MPS2 / 250.0);
+        let roll_radps =
+            body.rates_body_radps.x + (asked[1] - body.rates_body_radps.x) * STEP_S / 0.2;
+        body.rates_body_radps = DVec3::new(roll_radps, -turning.z, turning.y);
+        let before_mps = body.body_to_ecef * DVec3::X * 250.0;
+        body.body_to_ecef = (body.body_to_ecef
+            * DQuat::from_scaled_axis(body.rates_body_radps * STEP_S))
+        .normalize();
+        body.velocity_ecef_mps = body.body_to_ecef * DVec3::X * 250.0;
+        body.position_ecef_m += (before_mps + body.velocity_ecef_mps) * (STEP_S / 2.0);
+        let acceleration_ecef_mps2 = (body.velocity_ecef_mps - before_mps) / STEP_S;
+        let controls = Controls {
+            pitch: asked[0] / 9.0,
+            roll: asked[1] / 3.15,
+            throttle: 1.0,
+            ..Controls::default()
+        };
+        State { time_s, body, acceleration_ecef_mps2, controls: Some(controls), firing: false }
+    })
+}
+
+/// Bytes are those of whole datagrams: seals, pings and acknowledgements too.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Figures {
+    /// The most that any player sent.
+    pub sent_bytes_per_s: f64,
+    /// The most that the server sent any player.
+    pub relayed_bytes_per_s: f64,
+    /// From where an aircraft is shown to where it truly is at that instant.
+    pub median_error_m: f64,
+    /// Its 99th percentile.
+    pub error_99_m: f64,
+    /// The 99th percentile of the error in attitude.
+    pub error_99_deg: f64,
+    /// The most that an error changed in one step, which is what would be seen as a jump.
+    pub largest_jump_m: f64,
+    /// Of the times that an aircraft should have been seen.
+    pub shown_fraction: f64,
+}
+
+/// Gives each player a route and a track with a state for each step, and watches the others from the
+/// first `watchers` of them.
+pub fn measure(
+    seed: u64,
+    players: Vec<(Route, impl Iterator<Item = State>)>,
+    watchers: usize,
+    seconds: f64,
+) -> Figures {
+    let (routes, tracks): (Vec<_>, Vec<_>) = players.into_iter().unzip();
+    let mut tracks: Vec<_> = tracks.into_iter().map(Iterator::peekable).collect();
+    let origin_ecef_m = tracks[0].peek().map_or(ORIGIN_ECEF_M, |first| first.body.position_ecef_m);
+    let mut network = Network::new(
+        seed,
+        Setting { origin_ecef_m, dedicated: true, ..Setting::default() },
+        MOST_PLAYERS,
+    );
+    for (number, route) in routes.into_iter().enumerate() {
+        network.join(&number.to_string(), "", route);
+    }
+    let description = Description {
+        id: "fighter".into(),
+        class: Class::Player,
+        health: 1.0,
+        ..Description::default()
+    };
+    let settling_s = SETTLING_S + 0.02 * tracks.len() as f64;
+    let traffic = |network: &Network| -> Vec<[Traffic; 2]> {
+        let served =
+            network.server.players().filter_map(|(_, route, traffic)| Some((route?, traffic)));
+        served.map(|(route, served)| [network.seats[route].client.traffic(), served]).collect()
+    };
+    let (mut before, mut figures, mut steps) = (None, Figures::default(), 0);
+    let (mut errors_m, mut errors_deg) = (Vec::new(), Vec::new());
+    let mut last_errors_m = vec![vec![None; tracks.len()]; watchers];
+    while network.wires.now_s < settling_s + seconds {
+        let now_s = network.wires.now_s + STEP_S;
+        let Some(truth) = tracks.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>() else {
+            break;
+        };
+        for (seat, state) in network.seats.iter_mut().zip(&truth) {
+            seat.client.show(0, &description, State { time_s: seat.clock_s(now_s), ..*state });
+        }
+        network.step();
+        if now_s < settling_s {
+            continue;
+        }
+        before.get_or_insert_with(|| traffic(&network));
+        steps += 1;
+        for (seat, last_errors_m) in network.seats.iter().zip(&mut last_errors_m) {
+            for other in seat.client.others(seat.clock_s(now_s)) {
+                let Ok(number) = other.description.name.parse::<usize>() else { continue };
+                let (shown, truly) = (other.state.body, truth[number].body);
+                let error_m = shown.position_ecef_m - truly.position_ecef_m;
+                let last_m: DVec3 = last_errors_m[number].replace(error_m).unwrap_or(error_m);
+                figures.largest_jump_m = figures.largest_jump_m.max(last_m.distance(error_m));
+                errors_m.push(error_m.length());
+                errors_deg.push(shown.body_to_ecef.angle_between(truly.body_to_ecef).to_degrees());
+            }
+        }
+    }
+    let (before, after) = (before.unwrap_or_default(), traffic(&network));
+    let most_bytes_per_s = |end: usize| {
+        let bytes = before.iter().zip(&after).map(|(a, b)| b[end].sent_bytes - a[end].sent_bytes);
+        bytes.max().map_or(f64::NAN, |bytes| bytes as f64 / (steps as f64 * STEP_S))
+    };
+    let percentile = |samples: &mut Vec<f64>, percent: usize| {
+        samples.sort_by(f64::total_cmp);
+        samples.get(samples.len() * percent / 100).copied().unwrap_or(f64::NAN)
+    };
+    Figures {
+        sent_bytes_per_s: most_bytes_per_s(0),
+        relayed_bytes_per_s: most_bytes_per_s(1),
+        median_error_m: percentile(&mut errors_m, 50),
+        error_99_m: percentile(&mut errors_m, 99),
+        error_99_deg: percentile(&mut errors_deg, 99),
+        shown_fraction: errors_m.len() as f64 / (steps * watchers * (tracks.len() - 1)) as f64,
+        ..figures
+    }
+}
