@@ -30,7 +30,8 @@ pub struct Fight {
     pub me: Thing,
     pub target: Option<Thing>,
     pub threat: Option<Thing>,
-    pub target_is_new: bool,
+    /// A new target's box flashes, and this is between two flashes.
+    pub box_is_dark: bool,
     pub just_hurt: bool,
     /// From the last tick to this frame, which is drawn before it.
     ahead_s: f64,
@@ -52,7 +53,8 @@ impl Fight {
             me: world::thing(PLAYER).unwrap_or_default(),
             target,
             threat: other(now.threat),
-            target_is_new: lately(news.picked_s),
+            box_is_dark: lately(news.picked_s)
+                && (4.0 * (view.time_s - news.picked_s)).fract() > 0.5,
             just_hurt: news.hurt_s.is_some_and(lately),
             ahead_s: (view.time_s - now.time_s).clamp(-0.02, 0.02),
         }

@@ -88,9 +88,9 @@ impl Object for Puff {
 
     fn create(id: &str, description: &mut ObjectDescription) -> Result<Self> {
         let (title, lifetime_s, radii_m, colours, glows) = match id {
-            "smoke" => ("Smoke", 5.0, [4.0, 17.0], [[34, 32, 32, 200], [110, 110, 114, 0]], false),
+            "smoke" => ("Smoke", 5.0, [3.0, 15.0], [[34, 32, 32, 200], [110, 110, 114, 0]], false),
             "trail" => {
-                ("Trail", 2.5, [2.5, 9.0], [[240, 240, 240, 130], [225, 225, 228, 0]], false)
+                ("Trail", 1.8, [1.5, 6.0], [[240, 240, 240, 110], [225, 225, 228, 0]], false)
             }
             "dust" => ("Dust", 1.5, [1.0, 5.0], [[176, 156, 120, 220], [186, 172, 146, 0]], false),
             "spark" => ("Spark", 0.2, [1.5, 4.0], [[255, 250, 210, 255], [255, 160, 50, 0]], true),

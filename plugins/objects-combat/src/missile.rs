@@ -61,7 +61,8 @@ impl Kind {
         let mut placing = shed_by(shooter);
         placing.position_ecef_m +=
             shooter.attitude() * vec3(0.1, 0.4 * side, 0.08) * shooter.radius_m;
-        placing.velocity_ecef_mps += shooter.attitude() * Vec3::X * 40.0;
+        // Outward and down as well, so that its smoke does not hide the target from the pilot.
+        placing.velocity_ecef_mps += shooter.attitude() * vec3(40.0, 8.0 * side, 8.0);
         TARGET.set(world::spawn(self.id, placing), target.handle as f64);
     }
 }

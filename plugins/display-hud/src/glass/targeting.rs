@@ -94,7 +94,7 @@ fn target_box(glass: &Glass, target: &Thing, pipper: Option<Point>, pane: &mut C
     let hidden = glass.style.kind == Kind::F15 && pipper.is_some_and(|it| it.distance(at) < 0.16);
     let mut layer = pane.layer();
     layer.width_px *= 1.3;
-    if !hidden && (!glass.fight.target_is_new || glass.blink(4.0)) {
+    if !hidden && !glass.fight.box_is_dark {
         contacts::frame(&mut layer, at, BOX, on(glass.now.locked));
     }
     if pinned {
@@ -167,6 +167,11 @@ fn threat(glass: &Glass, missile: &Thing, pane: &mut Canvas) {
     layer.fill(&[around(0.085, 0.0), around(0.17, -0.25), around(0.17, 0.25)], crate::RED);
     let range = range_text(glass.settings.units(), toward_m.length());
     let advice = format!("{range}  FLARES {}", glass.now.flares);
-    layer.text(centre + 0.23 * Point::Y, 0.85 * glass.letter, Align::Centre, &advice);
+    layer.ink(crate::WHITE).text(
+        centre + 0.23 * Point::Y,
+        0.85 * glass.letter,
+        Align::Centre,
+        &advice,
+    );
     pane.place(&layer, Some);
 }
