@@ -14,6 +14,9 @@ use crate::objects::{self, Codes};
 use crate::plugins::Version;
 use crate::{Fault, trim};
 
+/// Longer than any flight, and far from where a sum of ticks would overflow.
+const MOST_TICKS: u64 = 1 << 48;
+
 /// A world at the start of a tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Keyframe {
@@ -69,6 +72,7 @@ impl Keyframe {
     pub(crate) fn is_consistent(&self) -> bool {
         let copies = self.aircraft.len();
         copies > 0
+            && self.day.tick < MOST_TICKS
             && self.numbers().eq(0..copies as u64)
             && self.has_whole_rows()
             && self.objects.is_consistent(copies)

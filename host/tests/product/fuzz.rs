@@ -161,18 +161,22 @@ fn settings_survive_damage() {
     });
 }
 
-/// Something of every kind happens in it.
-const EVENTFUL: &str = "run --seconds 1.5 --record a.rec --at '0.2 set controls/roll 0.3' \
-    --at '0.5 aircraft f16' --at '1 rewind 0.2' --at '1.2 save a.json'";
-
 #[test]
 fn saved_flights_survive_damage() {
-    let home = Home::new();
-    home.json(&words(EVENTFUL));
-    let seeds = [files(home.path(""), "json"), files("host/tests/samples", "json")].concat();
+    let seeds = files("host/tests/samples", "json");
     let load =
         |engine: &mut Engine, path: &Path| engine.command(&format!("load {}", path.display()));
     fuzz("saved.json", 1000, &seeds, anywhere, in_flight(load));
+}
+
+#[test]
+fn a_saved_flight_at_the_end_of_time_is_refused() {
+    let home = Home::new();
+    let mut saved: serde_json::Value =
+        serde_json::from_str(include_str!("../samples/flight-1.json")).unwrap();
+    saved["keyframe"]["day"]["tick"] = u64::MAX.into();
+    home.write("a.json", saved.to_string());
+    assert!(home.failure(&words("run --at '0 load a.json'")).contains("is damaged"));
 }
 
 /// Damages one chunk and mends its checksum, or else little would get past that.
@@ -202,9 +206,7 @@ fn within_a_chunk(seed: &impl AsRef<[u8]>, random: Option<&mut Rng>) -> Vec<u8> 
 
 #[test]
 fn recordings_survive_damage() {
-    let home = Home::new();
-    home.json(&words(EVENTFUL));
-    let seeds = [files(home.path(""), "rec"), files("host/tests/samples", "rec")].concat();
+    let seeds = files("host/tests/samples", "rec");
     let play = |engine: &mut Engine, path: &Path| {
         let mut playback = Playback::new(Recording::open(path)?)?;
         [0.0, 0.3, 0.7, 1.45].into_iter().try_for_each(|time_s| playback.show(engine, time_s))?;

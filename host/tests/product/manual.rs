@@ -88,8 +88,9 @@ fn the_manual_names_only_commands_and_options_that_exist() {
         let in_sentences =
             page.split("`hardpoint ").skip(1).filter_map(|rest| rest.split('`').next());
         for line in in_blocks.chain(in_sentences) {
-            let line =
-                line.split([' ']).take_while(|word| !["#", "|", "&"].contains(word) && !word.starts_with(['<', '>']));
+            let line = line.split([' ']).take_while(|word| {
+                !["#", "|", "&"].contains(word) && !word.starts_with(['<', '>'])
+            });
             let line = line.collect::<Vec<_>>().join(" ").replace(['[', ']'], "").replace('"', "'");
             let arguments: Vec<_> = words(&line).into_iter().map(OsString::from).collect();
             read += 1;
