@@ -79,10 +79,27 @@ def recording(_: Desk, times: int) -> Steps:
     yield "verify", "replay a.rec --verify"
 
 
-def battle(_: Desk, times: int) -> Steps:
-    """10 and 100 aircraft that fire for 5 s"""
-    fire = "--at '0 weapon gun' --at '0 set controls/trigger 1'"
-    flight = f"run --aircraft f16 {HIGH} --count {10 * times} --seconds 5 {fire}"
+BATTLE = """version = 1
+title = "Battle"
+[player]
+aircraft = "f16"
+team = "blue"
+at = {{ north = "0 km", east = "0 km", altitude = "4000 m" }}
+[[place]]
+type = "f16"
+team = "blue"
+at = {{ north = "2 km", east = "0 km", altitude = "4000 m" }}
+heading = "0 deg"
+count = {count}
+spacing = "100 m"
+orders = ["weapon gun"]
+set = {{ "controls/trigger" = 1 }}"""
+
+
+def battle(desk: Desk, times: int) -> Steps:
+    """1,000 and 10,000 rounds in the air for 5 s"""
+    desk.write("battle.toml", [BATTLE.format(count=math.ceil(3.4 * times))])
+    flight = "run battle.toml --seconds 5"
     yield "fly", flight
     yield "record", f"{flight} --record a.rec"
     yield "seek", "replay a.rec --seek 4 --values"
@@ -145,7 +162,8 @@ def model_lines(tables: int, side: int) -> Iterator[str]:
     """A body whose drag is the sum of so many tables of angle of attack and Mach number."""
 
     def variable(name: str, units: str, more: str = "", inside: str = "") -> str:
-        return f'<variableDef name="{name}" varID="{name}" units="{units}" {more}>{inside}</variableDef>'
+        start = f'<variableDef name="{name}" varID="{name}" units="{units}" {more}>'
+        return f"{start}{inside}</variableDef>"
 
     chance = random.Random(1)
     yield "<DAVEfunc>"

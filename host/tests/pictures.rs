@@ -254,7 +254,10 @@ fn night_is_dark_and_has_lights() {
 #[test]
 fn every_view_layout_and_stereo_mode_gives_its_own_picture_in_both_drivers() {
     let views = hardpoint::render::Views::default();
-    let commands = hardpoint::render::Views::NAMES.iter().map(|view| format!("view {view}"));
+    // With no target and no weapon, these two are the fly-by and the chase.
+    let names =
+        hardpoint::render::Views::NAMES.iter().filter(|it| !["target", "weapon"].contains(it));
+    let commands = names.map(|view| format!("view {view}"));
     let layouts = views.layout_names().into_iter().skip(1).map(|layout| format!("layout {layout}"));
     let stereo = ["side-by-side", "cross-eyed", "anaglyph"].map(|mode| format!("stereo {mode}"));
     let commands: Vec<_> =

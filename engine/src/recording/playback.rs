@@ -95,7 +95,7 @@ impl Playback {
         });
         // A round is shown from its birth, and so leaves the muzzle.
         let born = next.actors.iter().filter(|(handle, actor)| {
-            (now.world_tick..=world_tick).contains(&actor.identity.born_tick)
+            (now.world_tick..world_tick).contains(&actor.identity.born_tick)
                 && !now.actors.contains_key(handle)
         });
         let born = born.map(|(&handle, actor)| posed(handle, actor, actor, tick, 0.0));

@@ -25,6 +25,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("replay", "replay flight.rec", "Watch it"),
     ("replay", "replay flight.rec --acmi flight.acmi", "Export it for Tacview"),
     ("replay", "replay flight.rec --verify", "Fly it again; exit 1 if it differs"),
+    ("replay", "replay flight.rec --seek 90 --screenshot then.png", "A picture of one moment"),
     ("trim", "trim --aircraft navion --modes", "Steady flight and its modes"),
     ("trim", "trim --set air/true-speed-mps=50 --set attitude/roll-deg=30", "A steady turn"),
     ("flight-test", "flight-test --aircraft trainer --out report", "The table, and plots in report/"),

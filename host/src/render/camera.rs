@@ -172,7 +172,7 @@ impl Rig {
                 let way = self
                     .pan
                     .map_or(wanted, |last| last.rotate_towards(wanted, most_rad).normalize());
-                behind(*self.pan.insert(way), [0.0, 11.0], 11.0)
+                behind(*self.pan.insert(way), [0.0, 7.0], 7.0)
             }
             "cockpit" => inside(0.0),
             "left" => inside(-field_deg),

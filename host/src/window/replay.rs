@@ -6,6 +6,8 @@ use anyhow::Result;
 use hardpoint_engine::recording::{Playback, kind};
 use hardpoint_engine::{Engine, Event, TICK_S};
 
+use crate::session::picture_commands;
+
 /// The keys that work the timeline. They take the place of those that fly.
 pub const KEYS: [(&str, &str); 7] = [
     ("Left", "seek -5"),
@@ -15,20 +17,6 @@ pub const KEYS: [(&str, &str); 7] = [
     ("Down", "speed 0.5"),
     ("Space", "pause"),
     ("T", "take-over"),
-];
-
-/// The commands that change a flight, of which a recording has none.
-const NEED_A_FLIGHT: [&str; 10] = [
-    "aircraft",
-    "release",
-    "reload",
-    "restart",
-    "scenario",
-    "slew",
-    "rewind",
-    "fly-again",
-    "save",
-    "load",
 ];
 
 pub struct Replay {
@@ -64,7 +52,8 @@ impl Replay {
         self.playback.recording.hand_over(engine, self.time_s)
     }
 
-    /// Whether a command line must wait until the player has taken the controls.
+    /// Whether a command line must wait until the player has taken the controls. Only those of the
+    /// window, the views and the drivers leave the world alone.
     pub fn refuses(engine: &Engine, line: &str) -> bool {
         let mut words = line.split_whitespace();
         match words.next().unwrap_or_default() {
@@ -72,7 +61,15 @@ impl Replay {
                 .next()
                 .and_then(|name| engine.describe(name).ok())
                 .is_none_or(|value| value.role != hardpoint_engine::Role::Setting),
-            name => NEED_A_FLIGHT.contains(&name),
+            "" | "graphics" => false,
+            name => {
+                let drivers =
+                    engine.drivers().iter().flat_map(|it| it.description.commands.clone());
+                !super::commands()
+                    .chain(picture_commands())
+                    .chain(drivers)
+                    .any(|it| it.name == name)
+            }
         }
     }
 }

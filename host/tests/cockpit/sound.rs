@@ -3,10 +3,14 @@ use std::convert::Infallible;
 use std::f32::consts::TAU;
 
 use hardpoint::settings::{SoundLevel, SoundSettings};
-use hardpoint::sound::{Clip, Listener, Speaker, TUNES, tune};
+use hardpoint::sound::{Clip, Ear, Listener, Speaker, TUNES, tune};
+use hardpoint_engine::Engine;
+use hardpoint_plugin_api::prelude::{NOBODY, Placing, Vec3};
 use hardpoint_plugin_api::sdk::sound::{Note, Place};
 use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings};
+
+use crate::common::{Home, engine};
 
 const RATE_HZ: usize = 48_000;
 
@@ -203,4 +207,63 @@ fn nothing_clips_with_everything_sounding_at_once() {
         }
     }
     assert!(loudest > 0.8);
+}
+
+fn peak(samples: &[f32]) -> f32 {
+    samples.iter().fold(0.0, |most, sample| sample.abs().max(most))
+}
+
+#[test]
+fn a_blow_and_a_lock_sound_once_and_a_missile_for_as_long_as_it_comes() {
+    let nobody = NOBODY as f64;
+    let mut studio = Studio::new(&[("state/health", 1.0), ("radar/threat", nobody)]);
+    assert!(peak(&studio.hear()) < 0.001);
+    for (name, value) in [("state/health", 0.9), ("radar/locked", 1.0)] {
+        studio.values.insert(name, value);
+        assert!(peak(&studio.record()) > 0.05, "{name}");
+        assert!(peak(&studio.hear()) < 0.001, "{name}");
+    }
+    studio.values.insert("radar/threat", 2.0 * nobody);
+    assert!(amplitude(&studio.hear(), 1900) > 0.02);
+}
+
+#[test]
+fn the_world_is_heard_from_its_side_late_and_faint_by_distance_and_not_again_after_a_rewind() {
+    let (home, mut studio) = (Home::new(), Studio::new(&[]));
+    let mut engine = engine(&home, "glider");
+    let body = engine.world().player().body;
+    let right_ecef = body.body_to_ecef * Vec3::Y;
+    let ear =
+        Ear { position_ecef_m: body.position_ecef_m, velocity_ecef_mps: Vec3::ZERO, right_ecef };
+    let at = |right_m: f64| Placing::at(body.position_ecef_m + right_ecef * right_m);
+    // The left and the right peak of each half second.
+    let mut listen = |engine: &mut Engine, halves: usize| {
+        let mut half = || {
+            for _ in 0..60 {
+                studio.speaker.surround(engine.world(), Some(&ear), &studio.settings);
+                engine.tick().unwrap();
+            }
+            let samples = studio.record();
+            [0, 1].map(|side| peak(&Vec::from_iter(samples.iter().copied().skip(side).step_by(2))))
+        };
+        Vec::from_iter((0..halves).map(|_| half()))
+    };
+    listen(&mut engine, 1);
+    let mut loudest = Vec::new();
+    for (right_m, silent_halves) in [(100.0, 0), (-1500.0, 6)] {
+        engine.spawn("explosion", at(right_m)).unwrap();
+        let peaks = listen(&mut engine, 16);
+        let first = peaks.iter().position(|sides| sides[0] > 0.005).unwrap();
+        assert!((silent_halves..silent_halves + 3).contains(&first), "{peaks:?}");
+        assert_eq!(peaks[first][1] > peaks[first][0], right_m > 0.0);
+        loudest.push(peak(peaks.as_flattened()));
+    }
+    assert!(loudest[0] > 2.0 * loudest[1], "{loudest:?}");
+    // The rewind flies through the first explosion's birth again, to a moment just after.
+    engine.command("rewind 15.9").unwrap();
+    assert!(engine.world().objects().any(|(kind, _)| kind.version.id == "explosion"));
+    assert!(peak(listen(&mut engine, 2).as_flattened()) < 0.005);
+    engine.spawn("fighter", at(200.0)).unwrap();
+    let [left, right] = listen(&mut engine, 1)[0];
+    assert!(right > 0.01 && right > left, "{left} {right}");
 }

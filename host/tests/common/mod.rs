@@ -10,8 +10,10 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use hardpoint::places::{Lease, Places};
-use hardpoint_engine::{Catalog, Start, World};
+use hardpoint_engine::{Catalog, Engine, Launch, Start, World};
+use hardpoint_plugin_api::prelude::{Placing, Vec3};
 use hardpoint_scenery::{DEFAULT_SEED, Scenery};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -112,6 +114,23 @@ impl Home {
         let said = String::from_utf8_lossy(&output.stderr).into_owned();
         assert_eq!(output.status.code(), Some(1), "{said}");
         said
+    }
+
+    /// What a Python expression makes of each object `o` that an independent reader finds in `a.acmi`.
+    pub fn read_acmi<T: DeserializeOwned>(&self, expression: &str) -> Option<Vec<T>> {
+        let python = |script: &str| {
+            Command::new("python3").args(["-c", script]).current_dir(self.path("")).output()
+        };
+        if !python("import pyacmi").is_ok_and(|output| output.status.success()) {
+            return skip("the Python package pyacmi is not installed");
+        }
+        let start = "import json, pyacmi\nacmi = pyacmi.Acmi()\nacmi.load_acmi('a.acmi')";
+        let script =
+            format!("{start}\nprint(json.dumps([{expression} for o in acmi.objects.values()]))");
+        let output = python(&script).unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let last_line = output.stdout.trim_ascii_end().rsplit(|&byte| byte == b'\n').next();
+        Some(serde_json::from_slice(last_line.unwrap()).unwrap())
     }
 
     /// Starts a command with `--events -`.
@@ -229,4 +248,28 @@ pub fn catalog(named: &[PathBuf]) -> Catalog {
 pub fn world(aircraft: &str, start: &Start) -> World {
     let model = catalog(hardpoint_engine::as_path(aircraft).as_slice()).model(aircraft).unwrap();
     World::start(model, Arc::new(Scenery::generated(DEFAULT_SEED)), start).unwrap()
+}
+
+/// An engine in this process, with a run's folder of its own.
+pub fn engine(home: &Home, aircraft: &str) -> Engine {
+    let mut catalog = catalog(hardpoint_engine::as_path(aircraft).as_slice());
+    catalog.store.run = home.path("");
+    let scenery = Scenery::generated(DEFAULT_SEED).into();
+    Engine::launch(
+        catalog,
+        Launch {
+            aircraft: aircraft.into(),
+            graphics: Vec::new(),
+            start: Start::default(),
+            scenery,
+        },
+        None,
+    )
+    .unwrap()
+}
+
+/// A place so far north, east and down from the player.
+pub fn from_player(engine: &Engine, ned_m: Vec3) -> Placing {
+    let at_m = engine.world().player().body.position_ecef_m;
+    Placing::at(at_m + engine.world().site(at_m).unwrap().to_ecef(ned_m))
 }

@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
+use hardpoint_engine::Engine;
 use hardpoint_engine::recording::{Playback, Recording};
-use hardpoint_engine::{Engine, Launch, Start};
-use hardpoint_scenery::{DEFAULT_SEED, Scenery};
 
-use crate::common::{Home, catalog, repository, skip, words};
+use crate::common::{Home, engine, repository, words};
 use crate::probe;
 
 const FLIGHT: &str = "run --aircraft f16 --set weather/turbulence=0.4 --at '2 set controls/roll 0.3' --at '3 set controls/roll 0' --at '4 set controls/pitch 0.1'";
@@ -148,25 +147,13 @@ fn a_recording_cut_at_any_byte_plays_up_to_the_cut() {
 
 #[test]
 fn an_independent_reader_accepts_the_acmi_export() {
-    let python = |script: &str, home: &Home| {
-        Command::new("python3").args(["-c", script]).current_dir(home.path("")).output()
-    };
     let home = Home::new();
-    if !python("import pyacmi", &home).is_ok_and(|output| output.status.success()) {
-        return skip("the Python package pyacmi is not installed").unwrap_or(());
-    }
     let flown = home.json(&words(&format!(
         "{FLIGHT} --seconds 8 --count 2 --at '5 save a,b|c.json' --record a.rec"
     )));
     home.json(&words("replay a.rec --acmi a.acmi"));
-    let script = "import json, pyacmi\nacmi = pyacmi.Acmi()\nacmi.load_acmi('a.acmi')\n\
-        print(json.dumps([[o.name, o.longitude(8), o.latitude(8), o.altitude(8), o.roll(8)] for o in acmi.objects.values()]))";
-    let output = python(script, &home).unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let objects: Vec<(String, f64, f64, f64, f64)> = serde_json::from_slice(
-        output.stdout.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap(),
-    )
-    .unwrap();
+    let row = "[o.name, o.longitude(8), o.latitude(8), o.altitude(8), o.roll(8)]";
+    let Some(objects) = home.read_acmi::<(String, f64, f64, f64, f64)>(row) else { return };
     let (name, longitude_deg, latitude_deg, altitude_m, roll_deg) = &objects[0];
     assert_eq!((objects.len(), name.as_str()), (2, "f16"));
     for (read, name, within) in [
@@ -177,24 +164,6 @@ fn an_independent_reader_accepts_the_acmi_export() {
     ] {
         assert!((read - flown.value(name)).abs() <= within, "{name}: {read}");
     }
-}
-
-/// An engine in this process, with a run's folder of its own.
-fn engine(home: &Home, aircraft: &str) -> Engine {
-    let mut catalog = catalog(hardpoint_engine::as_path(aircraft).as_slice());
-    catalog.store.run = home.path("");
-    let scenery = Scenery::generated(DEFAULT_SEED).into();
-    Engine::launch(
-        catalog,
-        Launch {
-            aircraft: aircraft.into(),
-            graphics: Vec::new(),
-            start: Start::default(),
-            scenery,
-        },
-        None,
-    )
-    .unwrap()
 }
 
 #[test]

@@ -5,7 +5,9 @@ mod arena;
 mod common;
 mod fittings;
 mod objects;
+mod pictures;
 #[path = "../engine/probe.rs"]
 #[allow(dead_code, reason = "the engine's tests use the rest")]
 mod probe;
+mod recordings;
 mod weapons;
