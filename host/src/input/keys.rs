@@ -246,6 +246,8 @@ pub const ACTIONS: &[(&str, &[Action])] = &[
             ("5", "fly-again", "Fly it again"),
             ("6", "inspector", "Inspector and console"),
             ("Ctrl+Enter", "console", "Type a command"),
+            ("Enter", "chat", "Chat"),
+            ("Shift+Enter", "chat team", "Chat with your team"),
             ("7", "clear-messages", "Clear messages"),
             ("8", "sound", "Sound level"),
             ("Shift+Slash", "help", "Key card"),

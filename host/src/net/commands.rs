@@ -104,15 +104,20 @@ impl Net {
         Ok(found)
     }
 
-    /// A line for each player, the best first.
-    pub fn scoreboard(&self) -> Vec<String> {
+    /// The players, the best first.
+    pub fn ranking(&self) -> Vec<&Player> {
         let mut players: Vec<_> = self.client.players().collect();
         players.sort_by_key(|it| std::cmp::Reverse((it.score.kills, it.score.hits)));
+        players
+    }
+
+    /// A line for each player, the best first.
+    pub fn scoreboard(&self) -> Vec<String> {
         let line = |Player { name, team, score: Score { hits, kills, deaths }, .. }: &Player| {
             let team = if team.is_empty() { String::new() } else { format!(" ({team})") };
             format!("{name}{team}: kills {kills}, deaths {deaths}, hits {hits}")
         };
-        players.into_iter().map(line).collect()
+        self.ranking().into_iter().map(line).collect()
     }
 
     /// Where a player of this host's is.

@@ -64,6 +64,10 @@ impl Reach {
         self.follow(engine);
     }
 
+    pub fn can_map(&self) -> bool {
+        !self.maps && self.local.is_some_and(|local| !local.ip().is_loopback())
+    }
+
     /// Whether the router has been asked and has not answered.
     pub fn is_asking(&self) -> bool {
         self.mapping.as_ref().is_some_and(|mapping| matches!(mapping.status(), Status::Asking))

@@ -184,6 +184,11 @@ impl Net {
         self.changed = true;
     }
 
+    /// Whether a host has a port that the router could forward, and has not asked it to.
+    pub fn can_map(&self) -> bool {
+        self.is_host() && self.reach.can_map()
+    }
+
     /// Whether the invite is as it will stay.
     pub fn is_settled(&self) -> bool {
         self.is_playing() && !self.reach.is_asking()

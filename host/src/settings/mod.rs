@@ -16,6 +16,7 @@ use crate::render::{Stereo, ViewOptions};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub flight: FlightSettings,
+    pub multiplayer: MultiplayerSettings,
     pub window: WindowSettings,
     pub view: ViewOptions,
     pub sound: SoundSettings,
@@ -32,6 +33,16 @@ pub struct Settings {
     pub macros: BTreeMap<String, Vec<String>>,
     /// Of the missions that have been won, by name or path.
     pub best_scores: BTreeMap<String, f64>,
+}
+
+/// What the multiplayer page offers first. No invite is ever kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct MultiplayerSettings {
+    pub name: String,
+    pub team: String,
+    /// To host on; empty for the usual one.
+    pub port: String,
 }
 
 /// What the start screen offers first. An empty name means the default.

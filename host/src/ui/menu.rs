@@ -7,6 +7,7 @@ use super::controls::ControlsPage;
 use super::create::CreatePage;
 use super::editor::Editor;
 use super::missions::MissionsPage;
+use super::multiplayer::MultiplayerPage;
 use super::theme::{self, ACCENT, DIM};
 use super::{Desk, flight, plugins, preferences};
 
@@ -17,6 +18,7 @@ pub enum Page {
     #[default]
     Flight,
     Missions,
+    Multiplayer,
     Create,
     Editor,
     Controls,
@@ -27,8 +29,12 @@ pub enum Page {
 impl Page {
     /// Those that the command `menu` turns to.
     pub fn named(name: &str) -> Option<Page> {
-        let all =
-            [("missions", Page::Missions), ("create", Page::Create), ("editor", Page::Editor)];
+        let all = [
+            ("missions", Page::Missions),
+            ("multiplayer", Page::Multiplayer),
+            ("create", Page::Create),
+            ("editor", Page::Editor),
+        ];
         all.into_iter().find_map(|(known, page)| (known == name).then_some(page))
     }
 }
@@ -37,6 +43,7 @@ impl Page {
 pub struct Menu {
     page: Page,
     missions: Option<MissionsPage>,
+    multiplayer: MultiplayerPage,
     create: CreatePage,
     /// It outlasts the menu, so that closing that loses no work.
     editor: Option<Editor>,
@@ -73,6 +80,9 @@ impl Menu {
                     Page::Missions => drop(
                         scrolling.show(ui, |ui| self.missions.as_ref().map(|it| it.show(ui, desk))),
                     ),
+                    Page::Multiplayer => {
+                        scrolling.show(ui, |ui| self.multiplayer.show(ui, desk));
+                    }
                     Page::Create => drop(scrolling.show(ui, |ui| self.create.show(ui, desk))),
                     Page::Editor => {}
                     Page::Controls => self.controls.show(ui, desk),
@@ -116,6 +126,7 @@ impl Menu {
         for (page, name, key) in [
             (Page::Flight, first, Key::F),
             (Page::Missions, "Missions", Key::M),
+            (Page::Multiplayer, "Multiplayer", Key::N),
             (Page::Create, "Create", Key::T),
             (Page::Editor, "Editor", Key::E),
             (Page::Controls, "Controls", Key::C),

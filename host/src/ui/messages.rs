@@ -13,6 +13,7 @@ const KEPT: usize = 200;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
     News,
+    Chat,
     Warning,
     Error,
 }
@@ -27,6 +28,7 @@ impl Message {
     pub fn rich_text(&self) -> RichText {
         RichText::new(&self.text).color(match self.tone {
             Tone::News => theme::TEXT,
+            Tone::Chat => theme::COOL,
             Tone::Warning => theme::ACCENT,
             Tone::Error => theme::BAD,
         })
@@ -41,7 +43,8 @@ impl Messages {
         // "Flaps 50%" takes the place of "Flaps 25%", and a repeat that of itself.
         let subject = |text: &str| text.rsplit_once(' ').map(|(subject, _)| subject.to_owned());
         self.0.pop_back_if(|last| {
-            last.text == text || (text.ends_with('%') && subject(&last.text) == subject(&text))
+            let is_update = text.ends_with('%') && subject(&last.text) == subject(&text);
+            tone != Tone::Chat && (last.text == text || is_update)
         });
         if self.0.len() == KEPT {
             self.0.pop_front();

@@ -4,6 +4,7 @@ mod airfields;
 mod arrows;
 mod autopilot;
 mod briefing;
+mod chat;
 mod console;
 mod controls;
 mod create;
@@ -14,15 +15,18 @@ mod inspector;
 mod menu;
 pub mod messages;
 mod missions;
+mod multiplayer;
 mod objectives;
 mod overlays;
 mod plots;
 mod plugins;
 mod preferences;
+mod scores;
 mod statistics;
 pub mod theme;
 mod timeline;
 
+pub use chat::Listeners;
 use egui::Ui;
 pub use menu::Page;
 
@@ -33,6 +37,7 @@ use crate::window::Desk;
 #[derive(Default)]
 pub struct Menus {
     menu: menu::Menu,
+    chat: chat::Chat,
     pub inspector: inspector::Inspector,
     pub statistics: statistics::Statistics,
 }
@@ -56,6 +61,8 @@ impl Menus {
                 && desk.game.notice.is_none()
             {
                 help::show(ui, &keys, &desk.settings);
+            } else {
+                scores::show(ui, desk);
             }
             if desk.showing.autopilot {
                 autopilot::show(ui, desk);
@@ -65,6 +72,9 @@ impl Menus {
             }
         }
         overlays::notice(ui, desk);
-        desk.game.messages.show(ui);
+        match desk.showing.chat {
+            Some(listeners) => self.chat.show(ui, desk, listeners),
+            None => desk.game.messages.show(ui),
+        }
     }
 }

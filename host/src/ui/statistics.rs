@@ -59,6 +59,12 @@ impl Statistics {
                     ui.end_row();
                 }
             });
+            if let Some(net) = desk.game.session.net() {
+                ui.set_max_width(240.0);
+                net.statistics(desk.game.engine())
+                    .into_iter()
+                    .for_each(|line| _ = theme::note(ui, line));
+            }
         });
     }
 }

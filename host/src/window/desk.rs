@@ -13,17 +13,18 @@ use super::sortie::Sortie;
 use crate::input::{Cockpit, Input, switch};
 use crate::settings::{FlightSettings, Settings, SoundLevel};
 use crate::sound::{self, Listener, Speaker};
-use crate::ui::Page;
+use crate::ui::{Listeners, Page};
 
 /// Name, arguments and help.
 pub const COMMANDS: &[(&str, &str, &str)] = &[
     ("pause", "[on|off]", "Stops time."),
-    ("menu", "[on|off|missions|create|editor]", "Opens the menu, or one of its pages."),
+    ("menu", "[on|off|missions|multiplayer|create|editor]", "Opens the menu, or one of its pages."),
     ("proceed", "[on]", "Answers a briefing or a debrief as Enter does; `on` flies on."),
     ("help", "[on|off]", "Shows the key card."),
     ("autopilot-menu", "[on|off]", "Shows the autopilot's panel."),
     ("inspector", "[on|off]", "Opens the inspector and the console."),
     ("console", "", "Opens the inspector, ready for a command to be typed."),
+    ("chat", "[team]", "Opens the prompt for a line of chat."),
     ("statistics", "[on|off]", "Shows where each frame's time goes."),
     ("full-screen", "[on|off]", "Fills the screen."),
     ("sound", "[off|effects|all]", "Chooses what is heard."),
@@ -52,6 +53,8 @@ pub struct Showing {
     pub inspector: bool,
     /// The console is to take the keyboard.
     pub prompt: bool,
+    /// The prompt for chat has the keyboard.
+    pub chat: Option<Listeners>,
     pub paused: bool,
     pub minimised: bool,
     /// The page that the menu is to turn to.
@@ -174,6 +177,7 @@ impl Desk {
             "menu" => {
                 flip(&mut self.showing.menu)?;
                 self.showing.help &= !self.showing.menu;
+                self.showing.chat = None;
                 self.plan_the_present_flight();
                 self.input.cancel_capture();
                 self.input.release_keys(&mut self.settings, &mut self.game);
@@ -186,6 +190,16 @@ impl Desk {
             "autopilot-menu" => flip(&mut self.showing.autopilot)?,
             "inspector" => flip(&mut self.showing.inspector)?,
             "console" => (self.showing.inspector, self.showing.prompt) = (true, true),
+            "chat" if self.game.session.net().is_none() => {
+                return Err("Chat needs a game: host or join one in the menu.".into());
+            }
+            "chat" => {
+                self.showing.chat = Some(match argument {
+                    None => Listeners::Everybody,
+                    Some("team") => Listeners::Team,
+                    Some(_) => return Err("usage: chat [team]".into()),
+                });
+            }
             "statistics" => flip(&mut self.settings.window.statistics)?,
             "full-screen" => flip(&mut self.settings.window.full_screen)?,
             "sound" => {

@@ -114,7 +114,8 @@ impl Router {
         if desk.installer.question().is_some() {
             return true;
         }
-        let busy = egui.is_some_and(|egui| egui.text_edit_focused() || egui.any_popup_open());
+        let busy = desk.showing.chat.is_some()
+            || egui.is_some_and(|egui| egui.text_edit_focused() || egui.any_popup_open());
         if desk.input.capturing().is_none() && (busy || desk.showing.menu) {
             let line = key_map(&desk.settings, &desk.input.aircraft).remove(&self.chord(&key));
             let types = event.text.is_some() && !self.modifiers.control_key();

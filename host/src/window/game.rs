@@ -26,6 +26,8 @@ pub struct Game {
     pub notice: Option<String>,
     /// Why the aircraft last crashed.
     pub crash: String,
+    /// Why the last multiplayer game ended, or never began.
+    pub parting: String,
     /// While there is one, it takes the place of the flight.
     pub replay: Option<Replay>,
     /// Commands that only the desk can carry out.
@@ -73,6 +75,7 @@ impl Game {
             messages: Messages::default(),
             notice: None,
             crash: String::new(),
+            parting: String::new(),
             replay: None,
             for_window: Vec::new(),
             scripted: Vec::new(),
@@ -156,7 +159,11 @@ impl Game {
         {
             self.notice = None;
         }
+        if kind == "disconnected" {
+            self.parting.clone_from(detail);
+        }
         match kind.as_str() {
+            "chat" => self.messages.add(Tone::Chat, detail.clone()),
             "build-failed" | "scenario-rejected" => self.notice = Some(detail.clone()),
             "plugin-rejected" if mine => self.notice = Some(detail.clone()),
             "crashed" => self.crash.clone_from(detail),

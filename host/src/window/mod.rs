@@ -1,6 +1,7 @@
 //! `hardpoint fly`: the world in a window.
 
 mod app;
+mod clipboard;
 mod clock;
 mod desk;
 mod events;

@@ -6,10 +6,12 @@ use anyhow::{Context, Result};
 use wgpu::{CurrentSurfaceTexture, PresentMode, SurfaceTexture, TextureFormat, TextureView};
 use winit::window::Window;
 
+use super::clipboard::Clipboard;
 use crate::render::{Gpu, Renderer};
 
 pub struct Screen {
     pub egui: egui_winit::State,
+    clipboard: Clipboard,
     menus: egui_wgpu::Renderer,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -49,11 +51,21 @@ impl Screen {
         let context = egui::Context::default();
         crate::ui::theme::apply(&context);
         let largest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
-        let egui =
+        let mut egui =
             egui_winit::State::new(context, egui::ViewportId::ROOT, window, None, None, largest);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let menus = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
-        Ok(Screen { egui, menus, surface, config, stale: true, surface_lost: false, gpu })
+        let clipboard = Clipboard::new(&mut egui);
+        Ok(Screen {
+            egui,
+            clipboard,
+            menus,
+            surface,
+            config,
+            stale: true,
+            surface_lost: false,
+            gpu,
+        })
     }
 
     pub fn renderer(&self) -> Renderer {
@@ -110,13 +122,16 @@ impl Screen {
         let zoom = (width / 1280.0).max(height / 960.0).min(height / 720.0).clamp(0.6, 4.0);
         context.set_zoom_factor((zoom * 10.0).round() / 10.0);
         let mut covered = [0.0; 4];
-        let mut output = context.run_ui(self.egui.take_egui_input(window), |ui| {
+        let mut input = self.egui.take_egui_input(window);
+        self.clipboard.paste(&mut input);
+        let mut output = context.run_ui(input, |ui| {
             let whole = ui.available_rect_before_wrap();
             add(ui);
             let free = ui.available_rect_before_wrap();
             let (near, far) = (free.min - whole.min, whole.max - free.max);
             covered = [near.x, near.y, far.x, far.y];
         });
+        self.clipboard.copy(&mut output.platform_output);
         self.egui.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         let covered_px = covered.map(|points| (points * output.pixels_per_point) as u32);
         (output, covered_px)

@@ -6,6 +6,7 @@ use std::process::Command;
 use hardpoint_engine::ports::{Peer, Side};
 
 use crate::common::Home;
+use crate::party::Party;
 use crate::station::Station;
 use crate::workshop::{edit, new};
 
@@ -20,10 +21,10 @@ fn build(project: &Path) {
     assert!(output.status.success() && !said.contains("warning"), "{said}");
 }
 
-/// A driver in C that takes the stock one's id, and runs `fault` when a datagram begins with `!`.
-pub fn rival(home: &Home, fault: &str) -> PathBuf {
+/// A driver in C that takes the stock one's id, and runs `fault` on the datagram `!`.
+fn rival(home: &Home, fault: &str) -> PathBuf {
     let project = new(home, "udp", "net", "c");
-    let check = format!("if (bytes < 0) break;\n    if (buffer[0] == '!') {fault};");
+    let check = format!("if (bytes < 0) break;\n    if (bytes == 1 && buffer[0] == '!') {fault};");
     edit(&project.join("net.c"), "if (bytes < 0) break;", &check);
     build(&project);
     project
@@ -73,4 +74,18 @@ fn a_new_file_takes_over_open_ports_and_after_its_fault_the_last_good_version_do
     assert_eq!(station.exchange(caller), peer);
     let origins = station.engine.ports().list().map(|port| &port.version().unwrap().origin);
     assert_eq!(Vec::from_iter(origins), ["libnet_udp.so"; 2]);
+}
+
+#[test]
+fn a_driver_that_crashes_the_server_is_replaced_on_the_same_port_and_the_game_goes_on() {
+    let home = Home::new();
+    let server = Party::serve(&format!("--plugins {}", rival(&home, "abort()").display()));
+    let ann = server.join("ann", "");
+    let invite = server.text("invite");
+    let stranger = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    stranger.send_to(b"!", invite.rsplit('@').next().unwrap()).unwrap();
+    server.hears("plugin-fault", "udp (libudp.so)");
+    ann.command("say still here");
+    server.hears("chat", "ann: still here");
+    assert!(ann.events("disconnected").is_empty() && server.events("player-left").is_empty());
 }

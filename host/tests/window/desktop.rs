@@ -35,7 +35,9 @@ pub fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 }
 
 pub struct Desktop {
-    _server: Process,
+    _server: Option<Process>,
+    /// The window of the player beside whom this one sits.
+    neighbour: String,
     pub display: String,
     pub home: Home,
 }
@@ -52,7 +54,12 @@ impl Desktop {
         let mut server = Process(server.spawn().unwrap());
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-        Some(Desktop { _server: server, display: format!(":{}", number.trim()), home })
+        Some(Desktop {
+            _server: Some(server),
+            neighbour: String::new(),
+            display: format!(":{}", number.trim()),
+            home,
+        })
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -102,8 +109,15 @@ pub struct Flight<'a> {
 impl Flight<'_> {
     pub fn window(&self) -> String {
         until("a window", || {
-            Some(self.desktop.xdotool("search --name ^hardpoint:")).filter(|id| !id.is_empty())
+            let windows = self.desktop.xdotool("search --name ^hardpoint:");
+            windows.lines().find(|id| *id != self.desktop.neighbour).map(String::from)
         })
+    }
+
+    /// For a second player, with a home of their own, on the same screen and clipboard.
+    pub fn beside(&self) -> Desktop {
+        let display = self.desktop.display.clone();
+        Desktop { _server: None, neighbour: self.window(), display, home: Home::new() }
     }
 
     pub fn focus(&self) {
