@@ -23,9 +23,9 @@ pub fn plain(text: &str, most_chars: usize) -> String {
     spaced.filter(|&it| !is_unseen(it)).take(most_chars).collect::<String>().trim().into()
 }
 
-/// A call sign or a team's name. It has no colon, so it cannot pass for the start of another's chat.
+/// A call sign or a team's name. It has no colon or bracket, so it cannot pass for another's chat.
 pub fn name(text: &str) -> String {
-    plain(&text.replace(':', ""), NAME_CHARS)
+    plain(&text.replace([':', '[', ']'], ""), NAME_CHARS)
 }
 
 /// Names that differ only in case are one name.

@@ -18,7 +18,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("run", "run --at \"2 set controls/pitch 0.3\" --trace pull.csv", "Pull up, and write each tick"),
     ("run", "run runway --seconds 0 --screenshot start.png", "A picture, with no display"),
     ("serve", "serve", "Free flight for up to 256 players; it prints the invite"),
-    ("serve", "serve dogfight --port udp:*:4620 --port serial:/dev/ttyUSB0:9600", "With opponents, and one player on a cable"),
+    ("serve", "serve dogfight --port udp:0.0.0.0:4620 --port serial:/dev/ttyUSB0:9600", "With opponents, and one player on a cable"),
     ("plugins", "plugins", "What is installed"),
     ("plugins", "plugins --plugins downloads", "With those of one more folder"),
     ("values", "values --aircraft f16", "With the F-16's own"),

@@ -131,12 +131,14 @@ impl Net {
         let traffic = self.client.traffic();
         let session = match &self.server {
             Some(server) => {
-                let guests = server.players().filter(|(player, ..)| player.id != KEEPER);
-                let [late, repeated] =
-                    guests.fold([0; 2], |[a, b], (.., it)| [a + it.out_of_order, b + it.repeated]);
+                let guests =
+                    || server.players().filter(|(player, ..)| player.id != KEEPER).map(|it| it.2);
+                let gap_s = guests().map(|it| it.longest_gap_s).fold(0.0, f64::max);
+                let late: u64 = guests().map(|it| it.out_of_order).sum();
+                let (repeated, stray) =
+                    (guests().map(|it| it.repeated).sum::<u64>(), server.stray());
                 format!(
-                    "hosting: {late} out of order, {repeated} repeated, {} stray",
-                    server.stray()
+                    "hosting, longest gap {gap_s:.2} s: {late} out of order, {repeated} repeated, {stray} stray"
                 )
             }
             None => format!(

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
 use hardpoint_engine::mission::Cue;
 use hardpoint_engine::objects::Effect;
+use hardpoint_engine::world::Mode;
 use hardpoint_engine::{Action, Engine, Rules, Start, ValueId};
 use hardpoint_flight::body::Pose;
 use hardpoint_flight::earth::Local;
@@ -112,6 +113,7 @@ fn place(
 pub fn enter(engine: &mut Engine, setting: &Setting, me: &Player, chosen: Choices) -> Result<()> {
     let mut is_placed = me.id == KEEPER;
     let mut has_start = is_placed;
+    let mut left_out = Vec::new();
     if me.id != KEEPER {
         let before = engine.start().clone();
         let is_stock = before.mission.is_none() && before.scenario != Scenario::OpenAir;
@@ -132,16 +134,16 @@ pub fn enter(engine: &mut Engine, setting: &Setting, me: &Player, chosen: Choice
         let is_offered =
             engine.catalog().shown(AIRCRAFT).any(|offer| offer.listing.id == setting.aircraft);
         let aircraft = (is_offered && !chosen.aircraft).then_some(setting.aircraft.as_str());
-        for name in engine.begin_shared(
-            aircraft,
-            Start { seed: before.seed, ..start },
-            rules(setting, me),
-        )? {
-            engine.event(
-                "rules",
-                format!("`{name}` is left as it was, since the host allows no cheats"),
-            );
-        }
+        let start = Start { seed: before.seed, ..start };
+        left_out = engine.begin_shared(aircraft, start, rules(setting, me))?;
+    } else if chosen.sets && !setting.dedicated {
+        left_out = engine.begin_shared(None, engine.start().clone(), rules(setting, me))?;
+    } else if engine.world().player().mode == Mode::Slewing {
+        engine.act(Action::Slew(false))?;
+    }
+    for name in left_out {
+        engine
+            .event("rules", format!("`{name}` is left as it was, since the host allows no cheats"));
     }
     engine.set_rules(rules(setting, me));
     engine.wake()?;

@@ -45,9 +45,14 @@ impl Reach {
     /// Looks at the ports again.
     pub fn follow(&mut self, engine: &Engine) {
         let bound = |spec: String| {
-            spec.strip_prefix("udp:")?.replace('*', "[::]").parse::<SocketAddr>().ok()
+            let address = spec.strip_prefix("udp:")?.replace('*', "[::]");
+            address.parse::<SocketAddr>().ok().or_else(|| {
+                let (host, port) = address.rsplit_once(':')?;
+                self.named.get_or_insert_with(|| host.into());
+                Some((Ipv4Addr::UNSPECIFIED, port.parse::<u16>().ok()?).into())
+            })
         };
-        self.local = engine.ports().list().find_map(|port| bound(port.bound_spec()));
+        self.local = engine.ports().list().map(|port| port.bound_spec()).find_map(bound);
         if let Some(local) = self.local.as_mut().filter(|local| local.ip().is_unspecified()) {
             let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
             let usable =

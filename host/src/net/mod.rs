@@ -207,8 +207,8 @@ impl Net {
         }
     }
 
-    /// Call it before each tick: tells the others of the last, and brings theirs into the world.
-    pub fn tick(&mut self, engine: &mut Engine) -> Result<()> {
+    /// Call it before each tick: notes what the last has done, and heeds what the others have said.
+    pub fn listen(&mut self, engine: &mut Engine) -> Result<()> {
         let (now_s, tick) = (now_s(), engine.elapsed_ticks());
         let time_s = self.pace.time_s(tick, now_s);
         self.wiring.receive(now_s, engine, &mut self.client, self.server.as_mut());
@@ -220,10 +220,26 @@ impl Net {
                 (self.entering, self.changed) = (None, true);
             }
             self.showing.show(engine.world(), tick, time_s, &mut self.client, &self.mirror);
-            while let Some(news) = self.client.take_news() {
-                self.heed(engine, news)?;
-            }
-            self.mirror.follow(engine, time_s, &self.client, &self.showing)?;
+        }
+        while self.is_playing()
+            && self.client.me().is_some()
+            && let Some(news) = self.client.take_news()
+        {
+            self.heed(engine, news)?;
+        }
+        Ok(())
+    }
+
+    /// Call it next: moves the others' things, and makes this tick's datagrams.
+    pub fn speak(&mut self, engine: &mut Engine) -> Result<()> {
+        let (now_s, tick) = (now_s(), engine.elapsed_ticks());
+        if self.client.is_playing() && self.is_playing() {
+            self.mirror.follow(
+                engine,
+                self.pace.time_s(tick, now_s),
+                &self.client,
+                &self.showing,
+            )?;
         }
         if let Some(server) = self.server.as_mut().filter(|_| tick.is_multiple_of(WEATHER_TICKS)) {
             server.set_values(entering::weather(engine));
@@ -239,7 +255,7 @@ impl Net {
         self.wiring.send(now_s, engine, &mut self.client, self.server.as_mut());
     }
 
-    /// Saves what has changed, and then sends. Call it after [`Net::tick`] and [`Net::exchange`].
+    /// Saves what has changed, and then sends. Call it after each of the three above.
     pub fn flush(&mut self, engine: &mut Engine) -> Result<()> {
         let served = self.server.as_mut().is_some_and(Server::take_changed);
         let own = [&mut self.changed, &mut self.mirror.changed].map(std::mem::take);
@@ -254,9 +270,10 @@ impl Net {
         Ok(())
     }
 
-    /// Whether all that this player has said has reached the server, or never will.
+    /// Whether all that this player has said has reached the others, or never will.
     pub fn is_flushed(&self) -> bool {
-        self.client.is_flushed() || !self.client.is_playing()
+        self.client.is_flushed() && self.server.as_ref().is_none_or(Server::is_flushed)
+            || !self.client.is_playing()
     }
 
     /// Says goodbye and closes the ports. The others' things stay in the world until it is `emptied`.

@@ -63,16 +63,17 @@ impl Net {
             News::Chat(Chat { from, to, text }) => {
                 let to = match to {
                     Audience::All => String::new(),
-                    Audience::Team => " to the team".into(),
-                    Audience::Player(id) if id == me.id => " to you".into(),
+                    Audience::Team => "[team] ".into(),
+                    Audience::Player(id) if id == me.id => "[to you] ".into(),
                     Audience::Player(id) => {
                         let player = self.client.players().find(|it| it.id == id);
-                        format!(" to {}", player.map_or("a player who has left", |it| &it.name))
+                        format!("[to {}] ", player.map_or("a player who has left", |it| &it.name))
                     }
                 };
-                engine.event("chat", format!("{from}{to}: {text}"));
+                engine.event("chat", format!("{to}{from}: {text}"));
             }
             News::Claim(blow) if blow.victim.owner == me.id => {
+                self.showing.note_claim(blow);
                 self.mirror.strike(engine, blow, false, &self.client, &self.showing)?
             }
             News::Claim(_) => {}

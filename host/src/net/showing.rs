@@ -51,6 +51,10 @@ struct Shown {
     serial: u32,
     /// Of its aircraft or type.
     kind: u32,
+    /// Its end has been announced. Until then it is described as whole, or the server would not score it.
+    destroyed: bool,
+    /// The last that another computer made on it.
+    claim: Option<Blow>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -66,6 +70,12 @@ impl Showing {
     /// The handle of one of this computer's things.
     pub fn handle(&self, serial: u32) -> Option<u64> {
         self.things.iter().find(|(_, shown)| shown.serial == serial).map(|(handle, _)| *handle)
+    }
+
+    /// Remembers who has hit one of them, who may be out of sight here, and is credited if it is then lost.
+    pub fn note_claim(&mut self, blow: Blow) {
+        let hit = self.things.values_mut().find(|shown| shown.serial == blow.victim.serial);
+        hit.into_iter().for_each(|shown| shown.claim = Some(blow));
     }
 
     /// What every computer calls a thing, whoever owns it.
@@ -122,9 +132,14 @@ impl Showing {
         let Some(thing) = world.thing(handle).filter(|thing| !thing.is(THING_REMOTE)) else {
             return;
         };
-        let Shown { serial, .. } = *self.things.entry(handle).or_insert_with(|| {
+        let Shown { serial, destroyed, .. } = *self.things.entry(handle).or_insert_with(|| {
             self.next_serial += 1;
-            Shown { serial: self.next_serial - 1, kind: thing.kind }
+            Shown {
+                serial: self.next_serial - 1,
+                kind: thing.kind,
+                destroyed: thing.is(THING_DESTROYED),
+                claim: None,
+            }
         });
         let value = |name| world.get_of(ValueId::named(name), handle);
         let quarry = (class == Class::Fleeting).then(|| value(QUARRY)).flatten();
@@ -140,7 +155,7 @@ impl Showing {
                 .map(|it| it.serial),
             quarry: quarry.and_then(|quarry| self.id(quarry as u64, client, mirror)),
             health: thing.health as f32,
-            destroyed: thing.is(THING_DESTROYED),
+            destroyed,
         };
         let controls = world.craft(handle).map(|(_, craft)| craft.controls);
         let is_still = thing.velocity_ecef_mps == DVec3::ZERO;
@@ -170,8 +185,15 @@ impl Showing {
                 continue;
             }
             let Some(victim) = self.id(thing.handle, client, mirror) else { continue };
-            let (by, destroyed) =
+            let (mut by, destroyed) =
                 (self.id(signal.from, client, mirror), deed.kind == DeedKind::Destroyed);
+            if let Some(shown) = self.things.get_mut(&thing.handle) {
+                shown.destroyed |= destroyed;
+                by = by.or(shown
+                    .claim
+                    .filter(|it| destroyed || it.cause == signal.cause)
+                    .and_then(|it| it.by));
+            }
             let damage_hp =
                 if destroyed { 0.0 } else { signal.amount.min(thing.hit_points) as f32 };
             let blow =

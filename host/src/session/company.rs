@@ -59,7 +59,8 @@ impl Session {
         while !net.is_settled() && !super::is_asked_to_stop() {
             std::thread::sleep(NAP);
             self.engine.poll()?;
-            net.tick(&mut self.engine)?;
+            net.listen(&mut self.engine)?;
+            net.speak(&mut self.engine)?;
             net.flush(&mut self.engine)?;
             net.failure(&self.engine).map_or(Ok(()), Err).context("cannot join")?;
         }
@@ -97,10 +98,15 @@ impl Session {
     /// Before a tick. Says whether the flight goes on.
     #[cold]
     pub(super) fn keep_company(&mut self, frontend: &mut dyn Frontend) -> Result<bool> {
-        self.net.iter_mut().try_for_each(|net| net.tick(&mut self.engine))?;
+        self.net.iter_mut().try_for_each(|net| net.listen(&mut self.engine))?;
         // What has been heard is written down before the server is told that it has.
         self.hear(frontend)?;
-        self.net.iter_mut().try_for_each(|net| net.flush(&mut self.engine))?;
+        if let Some(net) = &mut self.net {
+            // A plugin may crash in making a thing, and a hit that is in the journal must not be heard again.
+            net.flush(&mut self.engine)?;
+            net.speak(&mut self.engine)?;
+            net.flush(&mut self.engine)?;
+        }
         let Some(failure) = self.net.as_ref().and_then(|net| net.failure(&self.engine)) else {
             return Ok(true);
         };

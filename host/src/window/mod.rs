@@ -134,7 +134,12 @@ fn begin(desk: &mut Desk, options: &FlightOptions) {
     let named = [scenario, &setup.aircraft, &setup.airport].iter().any(|name| name.is_some());
     let scripted =
         inputs.is_some() || seconds.is_some() || !at.is_empty() || !setup.sets.is_empty();
-    if named || scripted || options.feeds.stdio || desk.game.session.resumed {
+    if named
+        || scripted
+        || options.feeds.stdio
+        || options.net.is_asked_for()
+        || desk.game.session.resumed
+    {
         return desk.take_off();
     }
     (desk.showing.menu, desk.showing.start) = (true, true);

@@ -23,7 +23,7 @@ fn parked(along_m: f64, back: bool) -> String {
 /// Waits until the radar has picked something.
 fn sees_another(player: &Party) {
     player.command("weapon gun");
-    player.until("the radar picks", |it| it.value("radar/target") < f64::from(u32::MAX));
+    player.until("the radar picks", |it| it.value("radar/locked") == 1.0);
 }
 
 fn shoot_down(shooter: &Party, kill: &str) {
@@ -50,7 +50,7 @@ fn a_udp_player_and_a_serial_player_see_each_other_chat_and_shoot_each_other_dow
     ann.command("say hello over there");
     bob.hears("chat", "ann: hello over there");
     bob.command("tell ann hello by cable");
-    ann.hears("chat", "bob to you: hello by cable");
+    ann.hears("chat", "[to you] bob: hello by cable");
 
     shoot_down(&ann, "ann destroyed bob");
     bob.hears("respawned", "");
@@ -65,6 +65,8 @@ fn a_udp_player_and_a_serial_player_see_each_other_chat_and_shoot_each_other_dow
     }
     assert_eq!(server.events("chat"), ["ann: hello over there"]);
 
+    bob.command("eject");
+    ann.until("an ejection is a death", |ann| ann.ask("players").contains("deaths 2"));
     bob.quit();
     assert_eq!(ann.hears("player-left", ""), "bob");
     ann.quit();

@@ -134,7 +134,7 @@ fn a_player_hosts_and_the_code_stays_in_its_file_and_out_of_logs_and_recordings(
     );
     assert_eq!(report.events("player-joined"), ["cat (Blue)"]);
     assert_eq!(report.0["game"]["players"][0]["name"], "cat");
-    host.hears("chat", "dan to the team: with you");
+    host.hears("chat", "[team] dan: with you");
 }
 
 #[test]

@@ -16,7 +16,9 @@ fn talk(what: &str, server: &Party, ann: &Party, bob: &Party) {
             );
         }
     }
-    println!("{what}: {}", ann.ask("net"));
+    for party in [server, ann] {
+        println!("{what}: {}", party.ask("net").split(':').next().unwrap());
+    }
 }
 
 #[test]
@@ -56,5 +58,5 @@ fn a_plugins_crash_on_a_player_and_the_death_of_the_servers_process_keep_the_ses
     assert_eq!(server.events("player-joined"), ["ann", "bob"]);
 
     bob.command("weapon gun");
-    bob.until("ann is still seen", |bob| bob.value("radar/target") < f64::from(u32::MAX));
+    bob.until("ann is still seen", |bob| bob.value("radar/locked") == 1.0);
 }

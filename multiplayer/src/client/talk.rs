@@ -77,6 +77,8 @@ impl Client {
         let me = self.admitted.take().map(|(me, _)| me.id);
         let gone = std::mem::take(&mut self.players).into_values().filter(|it| Some(it.id) != me);
         self.news.extend(gone.map(|player| News::Left(player, Parting::TimedOut)));
+        // It may be another server, with another clock.
+        self.clock = Default::default();
         self.outbox.retain(|request| matches!(request, Request::Say(..)));
         (self.link.stream, self.others, self.own) =
             (Stream::default(), Default::default(), Default::default());

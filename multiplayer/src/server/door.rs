@@ -13,6 +13,8 @@ use crate::{Farewell, KEEPER, PROTOCOL, Parting, Player, PlayerId, TIME_OUT_S, t
 const HANDSHAKES: Rate = Rate { per_s: 200.0, burst: 100.0 };
 const REBUFFS: Rate = Rate { per_s: 1000.0, burst: 1000.0 };
 const MOST_CALLERS: usize = 1024;
+/// Of one hello from different addresses, so that replaying it cannot use up the handshakes.
+const MOST_COPIES: usize = 4;
 /// What a dedicated server signs its chat with, and so nobody else may.
 const RESERVED_NAME: &str = "server";
 
@@ -102,7 +104,8 @@ impl<P: Copy + Ord> Server<P> {
         if let Some(caller) = self.door.callers.get(&peer).filter(|caller| caller.echo == echo) {
             return carrier.send(peer, &caller.welcome);
         }
-        if !self.door.handshakes.allows(now_s, HANDSHAKES, 1.0) {
+        let copies = self.door.callers.values().filter(|caller| caller.echo == echo).count();
+        if copies >= MOST_COPIES || !self.door.handshakes.allows(now_s, HANDSHAKES, 1.0) {
             return;
         }
         let verdict = self.verdict(peer, &hello);
@@ -124,9 +127,11 @@ impl<P: Copy + Ord> Server<P> {
     }
 
     fn verdict(&self, peer: P, hello: &Hello) -> Welcome {
-        let name = text::name(&hello.application.name);
-        let is_kicked =
-            |(kicked, token): &(String, _)| *token == hello.token || text::same_name(kicked, &name);
+        let wanted = &hello.application.name;
+        let names = [text::name(wanted), self.free_name(wanted, PlayerId::MAX)];
+        let is_kicked = |(kicked, token): &(String, _)| {
+            *token == hello.token || names.iter().any(|name| text::same_name(kicked, name))
+        };
         // Whoever had this address before has gone, and leaves a place.
         let staying =
             self.players().filter(|(player, at, _)| player.id != KEEPER && *at != Some(peer));

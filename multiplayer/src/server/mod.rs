@@ -153,6 +153,13 @@ impl<P: Copy + Ord> Server<P> {
         listed.map(|it| (&it.player, self.door.peer_of(it.player.id), it.link.traffic))
     }
 
+    /// Whether everybody who can be reached has had all that must reach them.
+    pub fn is_flushed(&self) -> bool {
+        self.members
+            .values()
+            .all(|member| member.link.stream.backlog_bytes() == 0 || member.link.silent_s > 1.0)
+    }
+
     /// How many datagrams have come from whoever has no key.
     pub fn stray(&self) -> u64 {
         self.stray
@@ -251,6 +258,11 @@ impl<P: Copy + Ord> Server<P> {
     }
 
     fn part(&mut self, id: PlayerId, why: Parting, carrier: &mut impl Carrier<P>) {
+        if why == Parting::Left {
+            // Its last words have no later turn to wait for.
+            self.members.entry(id).and_modify(|member| member.limits.chat = Bucket::default());
+            self.pass_on_chat(self.members.get(&id).map_or(0.0, |member| member.link.sent_s), id);
+        }
         let Some(mut member) = self.members.remove(&id) else { return };
         if let Parting::Dismissed(why) = why {
             say_farewell(&mut member, self.door.peer_of(id), why, carrier);

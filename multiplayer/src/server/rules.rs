@@ -24,6 +24,15 @@ const AGE_S: Range<f64> = -1.0..10.0;
 /// No weapon reaches further.
 const REACH_M: f64 = 60_000.0;
 
+/// By the work that it makes for everybody else: each has to hear of a kill, and to apply each hit.
+fn cost(request: &Request) -> f64 {
+    match request {
+        Request::Harm(Harm { destroyed: true, .. }) => REQUESTS.per_s,
+        Request::Claim(blow) | Request::Harm(Harm { blow, .. }) => 1.0 + f64::from(blow.hits) / 4.0,
+        _ => 1.0,
+    }
+}
+
 impl<P: Copy + Ord> Server<P> {
     /// Carries out as many of a member's requests as its limits allow.
     pub(super) fn attend(&mut self, now_s: f64, id: PlayerId, carrier: &mut impl Carrier<P>) {
@@ -41,7 +50,7 @@ impl<P: Copy + Ord> Server<P> {
                 Ok(None) => return,
                 Err(_) => return self.part(id, Parting::Dismissed(Farewell::Garbled), carrier),
             };
-            requests.spend(now_s, REQUESTS, 1.0);
+            requests.spend(now_s, REQUESTS, cost(&request));
             let own = |serial| ThingId { owner: id, serial };
             match request {
                 Request::Say(to, line) => {
@@ -58,7 +67,7 @@ impl<P: Copy + Ord> Server<P> {
         }
     }
 
-    fn pass_on_chat(&mut self, now_s: f64, id: PlayerId) {
+    pub(super) fn pass_on_chat(&mut self, now_s: f64, id: PlayerId) {
         while let Some(member) = self.members.get_mut(&id)
             && let Some((to, text)) = member.chat.pop_front_if(|_| {
                 self.chatter.left(now_s, CHATTER_BYTES) > 0.0

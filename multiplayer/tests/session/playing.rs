@@ -19,7 +19,7 @@ fn players_see_each_other_where_they_are_though_their_clocks_differ() {
 fn call_signs_are_made_unique_and_plain() {
     let network = game(&["Ann", "ann", "", "server", "a\u{1b}[2J:\nb"]);
     let names: Vec<_> = scores(&network, 0).into_iter().map(|(name, _)| name).collect();
-    assert_eq!(names, ["Ann", "ann-2", "pilot", "server-2", "a[2J b"]);
+    assert_eq!(names, ["Ann", "ann-2", "pilot", "server-2", "a2J b"]);
 }
 
 #[test]
