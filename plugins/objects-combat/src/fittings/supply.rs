@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 /// 100 lb a second.
 const FUELLING_KGPS: f64 = 45.359;
 pub const PERIOD_S: f64 = 0.1;
+/// Nothing is done for so long after a weapon has hit, or a parked aircraft could never be destroyed.
+pub const UNDER_FIRE_S: f64 = 15.0;
 
 static FUEL: Value = Value::named("fuel/mass-kg");
 static CAPACITY: Value = Value::named("fuel/capacity-kg");

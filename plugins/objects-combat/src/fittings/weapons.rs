@@ -44,6 +44,8 @@ pub struct Armament {
     /// Rounds that the gun owes, since its rate is not that of the ticks.
     owed: f64,
     visit: Visit,
+    /// Until the ground crew comes out again.
+    under_fire_s: f64,
 }
 
 type Aircraft<'a> = Me<'a, Armament>;
@@ -263,7 +265,11 @@ impl Object for Weapons {
     fn tick(&self, me: &mut Aircraft) {
         self.work_trigger(me);
         self.weigh(me);
-        let visit = me.state.visit.after(me, &flight(me), me.step_s);
+        me.state.under_fire_s = (me.state.under_fire_s - me.step_s).max(0.0);
+        let visit = match me.state.under_fire_s > 0.0 {
+            true => Visit::Due,
+            false => me.state.visit.after(me, &flight(me), me.step_s),
+        };
         if std::mem::replace(&mut me.state.visit, visit) == Visit::Fuelling && visit == Visit::Done
         {
             self.resupply(me);
@@ -281,6 +287,7 @@ impl Object for Weapons {
         match signal.kind {
             SIGNAL_CREATED => self.rearm(me),
             SIGNAL_AIRCRAFT_CHANGED if me.kind != me.state.armed_as => self.rearm(me),
+            SIGNAL_DAMAGE if signal.cause != 0 => me.state.under_fire_s = supply::UNDER_FIRE_S,
             SIGNAL_DAMAGE if me.state.visit != Visit::Fuelling => me.state.visit = Visit::Due,
             _ => {}
         }
