@@ -20,7 +20,7 @@ use crate::net::now_s;
 const AIRCRAFT: &str = "f16";
 /// Thrown about for longer, it has too little speed left to pull hard.
 const TRACK_S: u64 = 45;
-const RUNS: u64 = 8;
+const RUNS: u64 = 16;
 const CROWD: usize = 256;
 const CROWD_S: f64 = 10.0;
 const JOINING_S: f64 = 90.0;
@@ -56,21 +56,29 @@ fn track(sheet: &Sheet, seed: u64) -> Result<Vec<State>> {
     Ok(states)
 }
 
-/// The worst of several flights.
-fn simulate(sheet: &mut Sheet, name: &str, route: Route, players: u64) -> Result<()> {
-    let fly = |run: u64| -> Result<Figures> {
+/// Several flights, with a player on each route: the most bytes of any, and the errors of all.
+fn simulate(sheet: &mut Sheet, name: &str, routes: &[Route]) -> Result<()> {
+    let (mut flights, mut errors_m, count) = (Vec::new(), Vec::new(), routes.len());
+    for run in 0..RUNS {
+        let seeds = run * count as u64..;
         let player =
-            |player| Ok((route.clone(), track(sheet, run * players + player)?.into_iter()));
-        let players: Vec<_> = (0..players).map(player).collect::<Result<_>>()?;
-        let count = players.len();
-        Ok(sim::measure(run, players, count, TRACK_S as f64))
-    };
-    let runs: Vec<_> = (0..RUNS).map(fly).collect::<Result<_>>()?;
-    let worst = |figure: fn(&Figures) -> f64| runs.iter().map(figure).fold(0.0, f64::max);
-    sheet.add(&format!("net/{name}/sent-bytes-per-s"), worst(|it| it.sent_bytes_per_s))?;
-    sheet.add(&format!("net/{name}/received-bytes-per-s"), worst(|it| it.relayed_bytes_per_s))?;
-    sheet.add(&format!("net/{name}/median-error-m"), worst(|it| it.median_error_m))?;
-    sheet.add(&format!("net/{name}/99th-percentile-error-m"), worst(|it| it.error_99_m))
+            |(route, seed): (&Route, u64)| Ok((route.clone(), track(sheet, seed)?.into_iter()));
+        let players = routes.iter().zip(seeds).map(player).collect::<Result<_>>()?;
+        let (figures, errors) = sim::measure(run, players, count, TRACK_S as f64);
+        flights.push(figures);
+        errors_m.extend(errors);
+    }
+    errors_m.sort_by(f64::total_cmp);
+    let most = |figure: fn(&Figures) -> f64| flights.iter().map(figure).fold(0.0, f64::max);
+    [
+        ("sent-bytes-per-s", most(|it| it.sent_bytes_per_s)),
+        ("received-bytes-per-s", most(|it| it.relayed_bytes_per_s)),
+        ("median-error-m", errors_m[errors_m.len() / 2]),
+        ("99th-percentile-error-m", errors_m[errors_m.len() * 99 / 100]),
+        ("worst-flights-99th-m", most(|it| it.error_99_m)),
+    ]
+    .into_iter()
+    .try_for_each(|(figure, value)| sheet.add(&format!("net/{name}/{figure}"), value))
 }
 
 /// A player that is only a session and a socket.
@@ -165,8 +173,9 @@ fn crowd(sheet: &mut Sheet, invite: &Invite, server: u32) -> Result<()> {
 
 pub(super) fn measure(sheet: &mut Sheet) -> Result<()> {
     let lossy = Route { delay_s: 0.045, jitter_s: 0.01, loss: 0.05, ..Route::default() };
-    simulate(sheet, "100-ms-5%-loss", lossy, 2)?;
-    simulate(sheet, "4-at-9600-baud", Route { baud: Some(9600), ..Route::default() }, 4)?;
+    simulate(sheet, "host-and-guest", &[Route::default(), lossy.clone()])?;
+    simulate(sheet, "two-guests", &[lossy.clone(), lossy])?;
+    simulate(sheet, "4-at-9600-baud", &vec![Route { baud: Some(9600), ..Route::default() }; 4])?;
 
     let mut command = sheet.hardpoint();
     command.args(["serve", "--json", "--port", "udp:127.0.0.1:0", "--seconds", "120"]);

@@ -12,7 +12,7 @@ use crate::rate::{Bucket, Rate};
 use crate::{Class, Description, Harm, State};
 
 /// What one thing's states may cost, each counted as a packet of its own.
-const BUDGET_BYTES: Rate = Rate { per_s: 285.0, burst: 150.0 };
+const BUDGET_BYTES: Rate = Rate { per_s: 300.0, burst: 130.0 };
 /// A packet's seal, and the head of a state as it is relayed.
 const OVERHEAD_BYTES: usize = SEAL_BYTES + 6;
 const HEARTBEAT_S: f64 = 0.6;

@@ -73,13 +73,13 @@ pub struct Figures {
 }
 
 /// Gives each player a route and a track with a state for each step, and watches the others from the
-/// first `watchers` of them.
+/// first `watchers` of them. With the figures comes every error in metres, in order of size.
 pub fn measure(
     seed: u64,
     players: Vec<(Route, impl Iterator<Item = State>)>,
     watchers: usize,
     seconds: f64,
-) -> Figures {
+) -> (Figures, Vec<f64>) {
     let (routes, tracks): (Vec<_>, Vec<_>) = players.into_iter().unzip();
     let mut tracks: Vec<_> = tracks.into_iter().map(Iterator::peekable).collect();
     let origin_ecef_m = tracks[0].peek().map_or(ORIGIN_ECEF_M, |first| first.body.position_ecef_m);
@@ -141,7 +141,7 @@ pub fn measure(
         samples.sort_by(f64::total_cmp);
         samples.get(samples.len() * percent / 100).copied().unwrap_or(f64::NAN)
     };
-    Figures {
+    let figures = Figures {
         sent_bytes_per_s: most_bytes_per_s(0),
         relayed_bytes_per_s: most_bytes_per_s(1),
         median_error_m: percentile(&mut errors_m, 50),
@@ -149,5 +149,6 @@ pub fn measure(
         error_99_deg: percentile(&mut errors_deg, 99),
         shown_fraction: errors_m.len() as f64 / (steps * watchers * (tracks.len() - 1)) as f64,
         ..figures
-    }
+    };
+    (figures, errors_m)
 }

@@ -8,7 +8,7 @@ fn lossy() -> Route {
 
 fn flown(seed: u64, routes: Vec<Route>, watchers: usize, seconds: f64) -> Figures {
     let players = routes.into_iter().zip((100 * seed..).map(aerobatics)).collect();
-    let figures = measure(seed, players, watchers, seconds);
+    let (figures, _) = measure(seed, players, watchers, seconds);
     println!("{figures:.2?}");
     figures
 }
