@@ -15,6 +15,7 @@ pub mod platform;
 pub mod plugins;
 pub mod ports;
 pub mod recording;
+mod sharing;
 pub mod trim;
 pub mod values;
 pub mod watchdog;

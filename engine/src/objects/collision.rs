@@ -7,8 +7,9 @@ use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::description::{Group, Physics};
 
 use super::handles::Place;
+use super::herd::Herd;
 use super::object::Object;
-use crate::world::Mode;
+use crate::world::{Around, Mode};
 use crate::{TICK_S, World};
 
 /// Two things meet within this much of the sum of their radii.
@@ -149,6 +150,43 @@ pub(super) fn impact(change_mps: f64, from: u64, at_ecef_m: DVec3) -> Option<Sig
     (amount > 0.0).then_some(Signal { from, amount, at_ecef_m, ..Signal::new(SIGNAL_DAMAGE) })
 }
 
+impl Herd<'_> {
+    /// Finds which have struck something, met the ground or run out of time.
+    fn meet(&mut self, grid: &Grid, around: Around) {
+        let (description, signals) = (self.description, &mut self.signals);
+        let falls =
+            around.day.grounded && matches!(description.physics, Physics::Point | Physics::Rigid);
+        let armed = description.group == Group::Weapons;
+        for object in &mut *self.objects {
+            let (ball, handle) = (Ball::of(object, description.radius_m), object.handle);
+            if let Some((fraction, victim)) = armed.then(|| grid.struck(&ball)).flatten() {
+                let (at_ecef_m, cause) = (ball.at_m(fraction), self.tag);
+                let amount = (ball.move_m - victim.move_m).length() / TICK_S;
+                let contact =
+                    |from| Signal { kind: SIGNAL_CONTACT, cause, from, amount, at_ecef_m };
+                object.position_ecef_m = at_ecef_m;
+                signals
+                    .extend([(handle, contact(victim.handle)), (victim.handle, contact(handle))]);
+                if object.flags & THING_REMOTE == 0 {
+                    let amount = description.damage_hp;
+                    signals.push((
+                        victim.handle,
+                        Signal { kind: SIGNAL_DAMAGE, amount, ..contact(ball.owner) },
+                    ));
+                }
+                signals.push((handle, Signal::new(SIGNAL_REMOVE)));
+                continue;
+            }
+            if let Some(found) = falls.then(|| object.meet_ground(description, around)).flatten() {
+                signals.extend(found.into_iter().flatten().map(|signal| (handle, signal)));
+            }
+            if around.day.tick.saturating_sub(object.born_tick) >= self.lifetime_ticks {
+                signals.push((handle, Signal::new(SIGNAL_REMOVE)));
+            }
+        }
+    }
+}
+
 impl World {
     /// Finds what has met another thing, the ground or its end, and queues the signals.
     pub(super) fn collide(&mut self, fastest_weapon_mps: f64) {
@@ -159,46 +197,7 @@ impl World {
             weapons.filter(|kind| !kind.objects.is_empty()).map(|kind| kind.description.radius_m);
         grid.file(REACH * radii_m.fold(0.0, f64::max) + 0.5 * fastest_weapon_mps * TICK_S);
 
-        let (around, kinds) = self.around_kinds();
-        let mut signals = Vec::new();
-        for kind in kinds {
-            let description = &*kind.description;
-            let falls = around.day.grounded
-                && matches!(description.physics, Physics::Point | Physics::Rigid);
-            let armed = description.group == Group::Weapons;
-            for object in &mut kind.objects {
-                let (ball, handle) = (Ball::of(object, description.radius_m), object.handle);
-                if let Some((fraction, victim)) = armed.then(|| grid.struck(&ball)).flatten() {
-                    let (at_ecef_m, cause) = (ball.at_m(fraction), kind.tag);
-                    let amount = (ball.move_m - victim.move_m).length() / TICK_S;
-                    let contact =
-                        |from| Signal { kind: SIGNAL_CONTACT, cause, from, amount, at_ecef_m };
-                    object.position_ecef_m = at_ecef_m;
-                    signals.extend([
-                        (handle, contact(victim.handle)),
-                        (victim.handle, contact(handle)),
-                    ]);
-                    if object.flags & THING_REMOTE == 0 {
-                        let amount = description.damage_hp;
-                        signals.push((
-                            victim.handle,
-                            Signal { kind: SIGNAL_DAMAGE, amount, ..contact(ball.owner) },
-                        ));
-                    }
-                    signals.push((handle, Signal::new(SIGNAL_REMOVE)));
-                    continue;
-                }
-                if let Some(found) =
-                    falls.then(|| object.meet_ground(description, around)).flatten()
-                {
-                    signals.extend(found.into_iter().flatten().map(|signal| (handle, signal)));
-                }
-                if around.day.tick.saturating_sub(object.born_tick) >= kind.lifetime_ticks {
-                    signals.push((handle, Signal::new(SIGNAL_REMOVE)));
-                }
-            }
-        }
-        signals.into_iter().for_each(|(to, signal)| self.send(to, signal));
+        self.for_herds(|herd, around| herd.meet(&grid, around));
 
         let mut pairs = Vec::new();
         for (index, ball) in grid.balls.iter().enumerate() {

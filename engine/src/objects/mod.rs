@@ -6,6 +6,7 @@ mod calling;
 mod collision;
 mod effects;
 mod handles;
+mod herd;
 mod kept;
 mod kind;
 mod motion;
@@ -91,7 +92,7 @@ impl World {
     }
 
     fn follow_up(&mut self) -> Result<(), Fault> {
-        let fastest_mps = self.move_objects();
+        let fastest_mps = self.for_herds(|herd, around| herd.advance(around));
         self.forget_reading();
         self.objects.forget_places();
         self.collide(fastest_mps);

@@ -12,9 +12,10 @@ use hardpoint_scenery::TALLEST_BUILDING_M;
 
 use super::calling::{FASTEST_MPS, is_place};
 use super::collision::{REACH, RESTITUTION, impact};
+use super::herd::Herd;
 use super::object::{Object, coasted};
+use crate::TICK_S;
 use crate::world::{Around, Day};
-use crate::{TICK_S, World};
 
 /// The air's density is looked up once in this many ticks.
 const AIR_TICKS: u64 = 8;
@@ -24,31 +25,25 @@ const SLOPE: f64 = 2.0;
 /// Of a rigid body on the ground.
 const FRICTION: f64 = 0.5;
 
-impl World {
-    /// Moves them all, and gives the speed of the fastest weapon.
-    pub(super) fn move_objects(&mut self) -> f64 {
-        let (around, kinds) = self.around_kinds();
-        let (tick, mut fastest2, mut lost) = (around.day.tick, 0.0, Vec::new());
-        for kind in kinds {
-            let (description, mut kind_fastest2) = (&*kind.description, 0.0);
-            let drag_m2pkg = description.drag_area_m2 / description.mass_kg;
-            for object in &mut kind.objects {
-                if tick.wrapping_sub(object.born_tick).is_multiple_of(AIR_TICKS) {
-                    object.feel_air(around.day);
-                }
-                if kind.light {
-                    object.fall(drag_m2pkg, DVec3::ZERO);
-                } else if !object.advance(description, around) {
-                    lost.push(object.handle);
-                }
-                kind_fastest2 = larger(kind_fastest2, object.velocity_ecef_mps.length_squared());
+impl Herd<'_> {
+    /// Moves them by a tick.
+    pub(super) fn advance(&mut self, around: Around) {
+        let (description, mut fastest2_m2ps2) = (self.description, 0.0);
+        let drag_m2pkg = description.drag_area_m2 / description.mass_kg;
+        for object in &mut *self.objects {
+            if around.day.tick.wrapping_sub(object.born_tick).is_multiple_of(AIR_TICKS) {
+                object.feel_air(around.day);
             }
-            if description.group == Group::Weapons {
-                fastest2 = larger(fastest2, kind_fastest2);
+            if self.light {
+                object.fall(drag_m2pkg, DVec3::ZERO);
+            } else if !object.advance(description, around) {
+                self.signals.push((object.handle, Signal::new(SIGNAL_REMOVE)));
             }
+            fastest2_m2ps2 = larger(fastest2_m2ps2, object.velocity_ecef_mps.length_squared());
         }
-        lost.into_iter().for_each(|handle| self.send(handle, Signal::new(SIGNAL_REMOVE)));
-        fastest2.sqrt()
+        if description.group == Group::Weapons {
+            self.fastest2_m2ps2 = fastest2_m2ps2;
+        }
     }
 }
 

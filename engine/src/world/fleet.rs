@@ -1,7 +1,5 @@
 //! All the aircraft of one model, in shards that threads share out.
 
-use std::sync::Mutex;
-
 use hardpoint_plugin_api::abi::aircraft::{Flight, Loads};
 
 use super::Model;
@@ -11,8 +9,7 @@ use super::shard::{SHARD, Shard};
 use crate::Fault;
 use crate::plugins::Private;
 
-/// Waking a thread costs about as much as ticking this many shards.
-const ALONE: usize = 3;
+use crate::sharing::share_out;
 
 pub(crate) struct Fleet {
     pub model: Model,
@@ -165,28 +162,10 @@ impl Fleet {
         Ok(())
     }
 
-    /// Moves every aircraft on by a tick. Which thread takes which shard changes no result.
+    /// Moves every aircraft on by a tick.
     #[inline]
     pub fn tick(&mut self, around: Around) -> Result<(), Fault> {
-        let model = &self.model;
-        if self.shards.len() <= ALONE {
-            return self.shards.iter_mut().try_for_each(|shard| shard.tick(model, around));
-        }
-        let helpers = (rayon::current_num_threads() - 1).min(self.shards.len() / ALONE);
-        let (queue, fault) = (&Mutex::new(self.shards.iter_mut()), Mutex::new(Ok(())));
-        let work = || {
-            let next = || queue.lock().unwrap().next();
-            if let Err(found) =
-                std::iter::from_fn(next).try_for_each(|shard| shard.tick(model, around))
-            {
-                *fault.lock().unwrap() = Err(found);
-            }
-        };
-        rayon::in_place_scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| work()));
-            work();
-        });
-        fault.into_inner().unwrap()
+        share_out(&mut self.shards, |shard| shard.tick(&self.model, around))
     }
 }
 
