@@ -39,7 +39,7 @@ fn one_player_hosts_from_the_menu_another_pastes_the_invite_and_they_chat() {
     ann.xdotool(&format!("windowfocus --sync {anns_window}"));
     host.keys("shift+Return h i Return");
     until("her answer", || (chat(&bob).len() == 2).then_some(()));
-    assert_eq!(chat(&bob), ["bob: Pm;quit", "ann to the team: hi"]);
+    assert_eq!(chat(&bob), ["bob: Pm;quit", "[team] ann: hi"]);
 
     until("she ends the game", || {
         host.keys("Escape n l");
