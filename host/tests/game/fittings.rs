@@ -17,6 +17,9 @@ fn stores_weigh_and_drag_until_they_are_jettisoned_and_an_unarmed_aircraft_has_n
     let (laden, rid) = (after("--at '0 weapon bomb'"), after("--at '0 arm all' --at '0 jettison'"));
     let extra_kg =
         |it: &crate::common::Report| it.value("mass/total-kg") - clean.value("mass/total-kg");
+    let clicked = "--at '0 set controls/trigger 1' --at '0.1 set controls/trigger 0'";
+    assert!((45.0..55.0).contains(&extra_kg(&after(clicked))));
+    assert!(extra_kg(&after(&format!("{clicked} --at '1 weapon next'"))) > 2000.0);
     assert!((extra_kg(&laden) - 2493.1).abs() < 1.0, "{}", extra_kg(&laden));
     assert!((extra_kg(&rid) - 51.1).abs() < 1.0, "{}", extra_kg(&rid));
     let energy_m = |it: &crate::common::Report| {

@@ -38,6 +38,8 @@ pub struct Armament {
     loadout: Option<Loadout>,
     /// Nobody chose the loadout, so it follows the aircraft.
     by_default: bool,
+    /// It has the gun only because the trigger was pulled, and may still take its usual stores.
+    only_fired: bool,
     /// The kind of aircraft that it was armed as.
     armed_as: u32,
     trigger_was_down: bool,
@@ -78,6 +80,7 @@ impl Weapons {
         let kind = me.kind;
         let state = &mut *me.state;
         (state.loadout, state.by_default, state.armed_as) = (Some(chosen), loadout.is_none(), kind);
+        state.only_fired = false;
         if state.visit == Visit::NotDue {
             state.visit = Visit::Due;
         }
@@ -110,7 +113,8 @@ impl Weapons {
 
     fn select_by_word(&self, me: &mut Aircraft, word: &str) -> Result<()> {
         let place = choice("weapon", if word.is_empty() { "next" } else { word }, &WEAPON_WORDS)?;
-        if me.state.loadout.is_none() && place != Weapon::None as usize {
+        let wants_stores = me.state.only_fired && place > Weapon::Gun as usize;
+        if wants_stores || me.state.loadout.is_none() && place != Weapon::None as usize {
             self.arm(me, None);
         }
         let later =
@@ -171,7 +175,9 @@ impl Weapons {
         }
         let mut weapon = Weapon::from_value(me[self.selected]);
         if me.state.loadout.is_none() && (pressed || weapon != Weapon::None) {
-            self.arm(me, None);
+            // A stray click must not hang tonnes of stores under the wings.
+            self.arm(me, (weapon == Weapon::None).then_some(Loadout::Gun));
+            me.state.only_fired = weapon == Weapon::None;
         }
         // The trigger is never dead while the gun is loaded.
         if pressed && weapon == Weapon::None && self.left(me, Weapon::Gun) > 0.0 {
