@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 pub use drones::{Flock, MOST_DRONES};
 use glam::{DVec2, DVec3};
 use hardpoint_flight::body::Pose;
-use hardpoint_plugin_api::abi::object::{NOBODY, PLAYER, THING_ON_GROUND};
+use hardpoint_plugin_api::abi::object::PLAYER;
 use hardpoint_plugin_api::abi::world::Placing;
 use hardpoint_plugin_api::sdk::world::tag;
 use hardpoint_scenery::Scenario;
@@ -30,8 +30,8 @@ use crate::{TICKS_PER_S, World};
 
 /// The player sees the wreck for so long before a new aircraft is ready.
 const MOURNING_TICKS: u64 = 3 * TICKS_PER_S;
-/// Where an ejection seat gives the handle of its parachute.
-const PARACHUTE: &str = "eject/parachute";
+/// What an ejection seat says of its pilot: 0 seated, 1 under the parachute, 2 down.
+const EJECTION: &str = "eject/stage";
 
 /// The number of the team with that name, in any letter case. No name is no team.
 pub fn team(name: &str) -> u32 {
@@ -122,7 +122,7 @@ impl Director {
             Some(run) if run.counts_lives() && (run.outcome.is_none() || run.lives() == 0) => {
                 run.lives() > 0
             }
-            _ => world.value(PARACHUTE) < NOBODY as f64,
+            _ => world.value(EJECTION) > 0.0,
         }
     }
 
@@ -146,12 +146,12 @@ impl Director {
         let since = self.falling_tick.filter(|_| !is_falling).unwrap_or(now);
         self.falling_tick = Some(since);
         let waited = now - since;
-        if waited >= MOURNING_TICKS && waited.is_multiple_of(TICKS_PER_S / 4) {
-            let parachute = Some(world.value(PARACHUTE)).filter(|handle| handle.is_finite());
-            let parachute = parachute.and_then(|handle| world.thing(handle as u64));
-            if self.owes_aircraft(world) && parachute.is_none_or(|it| it.is(THING_ON_GROUND)) {
-                self.respawn(world);
-            }
+        if waited >= MOURNING_TICKS
+            && waited.is_multiple_of(TICKS_PER_S / 4)
+            && self.owes_aircraft(world)
+            && world.value(EJECTION) != 1.0
+        {
+            self.respawn(world);
         }
     }
 

@@ -7,6 +7,7 @@ use clap::Command;
 const EXAMPLES: &[(&str, &str, &str)] = &[
     ("", "", "Fly"),
     ("", "runway --aircraft f16", "Start on the runway in the F-16"),
+    ("", "lesson", "Learn to take off and land"),
     ("", "run --seconds 60 --json", "Fly for a minute with no window"),
     ("", "new my-plane", "Start an aircraft of your own"),
     ("", "help trim", "One command's options and examples"),
@@ -40,6 +41,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("new", "new my-gauge --kind display", "An instrument"),
     ("check", "check my-plane", "Look for the usual mistakes"),
     ("check", "check F16_aero.dml", "Run a DAVE-ML file's own check cases"),
+    ("check", "check convoy.toml", "Try a scenario file's names and orders"),
     ("pack", "pack my-plane", "Make my-plane-0.1.0.zip"),
     ("install", "install my-plane-0.1.0.zip", "It asks before it trusts native code"),
     ("uninstall", "uninstall my-plane", "By the id that `install` printed"),

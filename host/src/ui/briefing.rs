@@ -27,6 +27,12 @@ pub fn prose(text: &str, size: f32, colour: Color32, keys: &Keys, desk: &Desk) -
         && let Some((line, after)) = after.split_once('}')
     {
         job.append(before, 0.0, plain.clone());
+        // A background begins where the last glyph ended, so a thin one keeps it off the word.
+        job.append(
+            "\u{a0}",
+            0.0,
+            TextFormat { font_id: FontId::proportional(1.0), ..plain.clone() },
+        );
         let key = key_for(line, keys, &desk.settings).unwrap_or(line.into());
         job.append(&format!("\u{a0}{}\u{a0}", theme::key_sign(&key)), 0.0, cap.clone());
         rest = after;

@@ -8,25 +8,29 @@ use hardpoint_plugin_api::description::Physics;
 
 use super::Desk;
 use super::theme::{self, chip, section};
-use crate::input::title;
+use crate::input::{sentence, title};
 
 /// A type of object that offers to be placed, or an aircraft.
 pub struct Creatable {
     pub id: String,
+    pub title: String,
     pub is_aircraft: bool,
     pub is_grounded: bool,
 }
 
 pub fn creatable(engine: &Engine) -> Vec<Creatable> {
-    let types = engine.catalog().shown(OBJECT).filter_map(|offer| {
-        let physics = offer.listing.object.as_ref().filter(|it| it.placeable)?.physics;
-        Some((offer, false, physics == Physics::Grounded))
+    let offers = engine.catalog().shown(OBJECT).chain(engine.catalog().shown(AIRCRAFT));
+    let creatable = offers.map(|offer| &offer.listing).filter_map(|listing| {
+        let object = listing.object.as_ref();
+        let own = object.map(|it| sentence(&it.title)).filter(|title| !title.is_empty());
+        object.is_none_or(|it| it.placeable).then(|| Creatable {
+            id: listing.id.clone(),
+            title: own.unwrap_or_else(|| title(&listing.id)),
+            is_aircraft: listing.interface == AIRCRAFT,
+            is_grounded: object.is_some_and(|it| it.physics == Physics::Grounded),
+        })
     });
-    let all = types.chain(engine.catalog().shown(AIRCRAFT).map(|offer| (offer, true, false)));
-    let one = |(offer, is_aircraft, is_grounded): (&hardpoint_engine::plugins::Offer, _, _)| {
-        Creatable { id: offer.listing.id.clone(), is_aircraft, is_grounded }
-    };
-    all.map(one).collect()
+    creatable.collect()
 }
 
 #[derive(Default)]
@@ -42,8 +46,8 @@ impl CreatePage {
         section(ui, "Aircraft");
         let chosen = self.aircraft.clone().unwrap_or_else(|| desk.game.aircraft_id());
         ui.horizontal_wrapped(|ui| {
-            for Creatable { id, .. } in aircraft {
-                if chip(ui, id == chosen, title(&id)).clicked() {
+            for Creatable { id, title, .. } in aircraft {
+                if chip(ui, id == chosen, title).clicked() {
                     self.aircraft = Some(id);
                 }
             }
@@ -55,7 +59,7 @@ impl CreatePage {
         });
         theme::note(ui, "One comes every 8 seconds, and losses are replaced.");
         section(ui, "Objects");
-        grid("types").show(ui, |ui| types.iter().for_each(|kind| objects(ui, desk, &kind.id)));
+        grid("types").show(ui, |ui| types.iter().for_each(|kind| objects(ui, desk, kind)));
         ui.add_space(8.0);
         if ui.button("Clear everything").clicked() {
             let flocks = desk.game.engine().world().director().flocks().iter();
@@ -86,10 +90,10 @@ fn flock(ui: &mut Ui, desk: &mut Desk, aircraft: &str, killers: bool, note: &str
     ui.end_row();
 }
 
-fn objects(ui: &mut Ui, desk: &mut Desk, id: &str) {
+fn objects(ui: &mut Ui, desk: &mut Desk, Creatable { id, title, .. }: &Creatable) {
     let all = desk.game.engine().world().objects();
-    let count = all.filter(|(kind, _)| kind.version.id == id).count();
-    ui.label(title(id));
+    let count = all.filter(|(kind, _)| kind.version.id == *id).count();
+    ui.label(title);
     ui.monospace(count.to_string());
     if ui.button("Create").clicked() {
         desk.run(&format!("create {id}"));

@@ -57,7 +57,6 @@ pub fn show(ui: &Ui, desk: &Desk, keys: &BTreeMap<Chord, String>) {
             _ => run.is_current(index),
         };
         let shown = (0..run.standings.len()).filter(is_shown).take(MOST_SHOWN);
-        // A lesson shows one step, and the next too if the first may be passed by for long.
         for (row, index) in shown.enumerate() {
             objective(ui, run, index, row == 0, keys, desk);
         }

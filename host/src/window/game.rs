@@ -168,6 +168,9 @@ impl Game {
             "plugin-rejected" if mine => self.notice = Some(detail.clone()),
             "crashed" => self.crash.clone_from(detail),
             "started" | "mission-won" | "mission-lost" => {}
+            // A lesson's card has moved on to the next step, which is news enough.
+            "objective-met"
+                if self.engine().start().mission.as_ref().is_some_and(|it| it.in_order) => {}
             "message" => self.messages.add(Tone::Warning, detail.clone()),
             "plugin-waiting" => self.messages.add(Tone::Warning, detail.clone()),
             "command-failed" => self.messages.add(Tone::Error, detail.clone()),

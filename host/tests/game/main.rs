@@ -4,6 +4,8 @@ mod arena;
 #[path = "../common/mod.rs"]
 mod common;
 mod fittings;
+mod editing;
+mod missions;
 mod objects;
 mod pictures;
 #[path = "../engine/probe.rs"]
@@ -11,3 +13,4 @@ mod pictures;
 mod probe;
 mod recordings;
 mod weapons;
+mod scenarios;

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desktop;
+mod missions;
 mod together;
 
 use std::process::Stdio;

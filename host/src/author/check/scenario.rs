@@ -19,7 +19,7 @@ pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
     let scenery = Arc::new(Scenery::generated(DEFAULT_SEED));
     let mut start = Start::default().with_mission(mission.clone());
     let mut verdict = format!(
-        "{}: {} places, {} objectives",
+        "{} (places: {}, objectives: {})",
         mission.title(),
         mission.places.len(),
         mission.objectives.len()

@@ -80,6 +80,11 @@ impl Marker {
             let back = chart.length(self.spacing_m * f64::from(behind));
             painter.circle_filled(at - ahead * back, 2.5, self.colour);
         }
+        let (side, anchor) = match is_chosen && ahead.x > 0.0 {
+            true => (-18.0, Align2::RIGHT_CENTER),
+            false => (18.0, Align2::LEFT_CENTER),
+        };
+        label(painter, at + vec2(side, 0.0), anchor, &self.name, self.colour);
         if is_chosen {
             let stroke = Stroke::new(1.5, ACCENT);
             painter.circle_stroke(at, GRASP + 2.0, stroke);
@@ -87,6 +92,5 @@ impl Marker {
             painter.circle_filled(self.knob(chart), 5.0, ACCENT);
         }
         theme::dart(painter, at, ahead * 9.0, self.colour);
-        label(painter, at + vec2(18.0, 0.0), Align2::LEFT_CENTER, &self.name, self.colour);
     }
 }

@@ -22,7 +22,6 @@ impl Editor {
         let filed = self.file_tools(ui, desk);
         let count = self.draft.mission().places.len();
         self.chosen.take_if(|piece| matches!(piece, Piece::Place(index) if *index >= count));
-        let edited = self.chosen.map_or(Ok(()), |piece| self.piece_tools(ui, piece, at));
         section(ui, "Place");
         theme::note(
             ui,
@@ -30,12 +29,12 @@ impl Editor {
         );
         ui.horizontal_wrapped(|ui| {
             for (index, kind) in self.palette.iter().enumerate() {
-                if chip(ui, self.brush == Some(index), title(&kind.id)).clicked() {
+                if chip(ui, self.brush == Some(index), &kind.title).clicked() {
                     self.brush = Some(index).filter(|_| self.brush != Some(index));
                 }
             }
         });
-        filed.and(edited)
+        filed.and(self.chosen.map_or(Ok(()), |piece| self.piece_tools(ui, piece, at)))
     }
 
     fn file_tools(&mut self, ui: &mut Ui, desk: &mut Desk) -> Result<()> {
@@ -88,8 +87,9 @@ impl Editor {
             Some(Level::Height(height_m)) => ("Height", height_m),
             None => ("Height", 0.0),
         };
-        if row(ui, "Heading", |ui| ui.add(DragValue::new(&mut heading_deg).suffix("°")).changed())
-        {
+        if row(ui, "Heading", |ui| {
+            ui.add(DragValue::new(&mut heading_deg).max_decimals(0).suffix("°")).changed()
+        }) {
             self.draft.turn(piece, heading_deg)?;
         }
         let is_usual = place.is_none() && self.draft.position(piece).level.is_none();
