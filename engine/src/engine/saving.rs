@@ -15,7 +15,7 @@ use crate::world::Keyframe;
 use crate::{Start, Version, World};
 
 const FORMAT: &str = "hardpoint-flight";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Heading {

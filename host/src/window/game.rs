@@ -167,13 +167,19 @@ impl Game {
             "build-failed" | "scenario-rejected" => self.notice = Some(detail.clone()),
             "plugin-rejected" if mine => self.notice = Some(detail.clone()),
             "crashed" => self.crash.clone_from(detail),
-            "started" | "mission-won" | "mission-lost" => {}
+            // Hits come by the dozen, and are heard.
+            "started" | "hit" | "mission-won" | "mission-lost" => {}
             // A lesson's card has moved on to the next step, which is news enough.
             "objective-met"
                 if self.engine().start().mission.as_ref().is_some_and(|it| it.in_order) => {}
             "message" => self.messages.add(Tone::Warning, detail.clone()),
             "plugin-waiting" => self.messages.add(Tone::Warning, detail.clone()),
             "command-failed" => self.messages.add(Tone::Error, detail.clone()),
+            _ if !event.is_trouble()
+                && detail.to_lowercase().split(' ').any(|word| word == kind) =>
+            {
+                self.messages.add(Tone::News, input::sentence(detail))
+            }
             _ => {
                 let colon = if detail.is_empty() { "" } else { ": " };
                 let tone = if event.is_trouble() { Tone::Error } else { Tone::News };
