@@ -355,6 +355,7 @@ impl Engine {
 
 impl Plan {
     fn of(launch: &Launch, catalog: &Catalog) -> Result<Plan> {
+        launch.start.vet_aircraft(catalog, &launch.aircraft)?;
         let aircraft = catalog.aircraft(&launch.aircraft)?.listing.id;
         let mut plan = Plan {
             start: launch.start.clone(),

@@ -77,6 +77,14 @@ fn at<T>(mission: &Mission, offset: usize, found: Result<T>) -> Result<T> {
 }
 
 impl Start {
+    /// Only an id will do in a file: a path would let it choose code to load.
+    pub(crate) fn vet_aircraft(&self, catalog: &Catalog, flown: &str) -> Result<()> {
+        let Some(mission) = self.mission.as_deref() else { return Ok(()) };
+        let written = mission.player.aircraft.as_ref().filter(|id| id.get_ref() == flown);
+        let find = |id: &Word| at(mission, id.span().start, catalog.find(AIRCRAFT, flown));
+        written.map(find).transpose().map(drop)
+    }
+
     /// Refuses, with the line, a scenario file that names an airfield, a type, a value or an order
     /// that is not here. `flown` is the player's aircraft, which may not be the file's.
     pub fn vet(&self, catalog: &Catalog, scenery: &Arc<Scenery>, flown: &str) -> Result<()> {
@@ -87,10 +95,7 @@ impl Start {
         }
         let is_here = |id: &&str| aircraft(catalog).any(|known| known == *id);
         let player = &mission.player;
-        // Only an id will do: a path would let the file choose code to load.
-        if let Some(id) = player.aircraft.as_ref().filter(|id| id.get_ref() == flown) {
-            vet(id, catalog.find(AIRCRAFT, flown).map(drop))?;
-        }
+        self.vet_aircraft(catalog, flown)?;
         let (sets, lines) = (mission.sets(scenery.home()), orders(&player.loadout, &player.orders));
         let conditions = || mission.objectives.iter().flat_map(|it| &it.get_ref().when);
         if !sets.is_empty() || !lines.is_empty() || conditions().next().is_some() {
