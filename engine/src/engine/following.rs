@@ -9,32 +9,16 @@ use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::checkpoint::Checkpoints;
 use super::{Contained, Engine, Plan, painting};
-use crate::plugins::{Code, Entry, Offer, Problem, Supply, kind_of, linker};
+use crate::plugins::{Code, Entry, Problem, Supply, kind_of};
 use crate::{Catalog, Model, Version};
 
-/// Points the importers of each interface that plugins export at its best exporter.
+/// Links the plugins as the player's flight has them.
 pub(super) fn link(
     catalog: &Catalog,
     checkpoints: &Checkpoints,
     plan: &Plan,
 ) -> BTreeMap<String, Version> {
-    let offered = catalog.offers().iter().filter_map(Offer::version);
-    let mut exporters = BTreeMap::new();
-    for Version { interface, id, .. } in offered.chain(plan.lineage.iter().cloned()) {
-        if kind_of(&interface) != "export" || exporters.contains_key(&interface) {
-            continue;
-        }
-        let supply = Supply { catalog, banned: &checkpoints.banned, lineage: &plan.lineage };
-        let versions = supply.versions(&interface, &id);
-        match versions.iter().find_map(|version| catalog.load_version(version).ok()) {
-            Some(code) => {
-                code.library.patch_importers(&interface, &id);
-                exporters.insert(interface, code.version);
-            }
-            None => linker::patch(&interface, std::ptr::null()),
-        }
-    }
-    exporters
+    Supply { catalog, banned: &checkpoints.banned, lineage: &plan.lineage }.link()
 }
 
 impl Engine {

@@ -76,8 +76,8 @@ pub struct Director {
     home: Option<Placing>,
     /// A crash earns a new aircraft, as an ejection always does.
     forgiving: bool,
-    /// While the player has no aircraft: the last tick at which the old one was still falling.
-    falling_tick: Option<u64>,
+    /// While the player has no aircraft: the tick from which the wait for another counts.
+    waiting_tick: Option<u64>,
     flocks: Vec<Flock>,
     run: Option<Run>,
 }
@@ -96,7 +96,7 @@ impl Director {
     /// Whether a tick can do without it while the player flies.
     #[inline]
     pub(crate) fn is_idle(&self) -> bool {
-        self.run.is_none() && self.flocks.is_empty() && self.falling_tick.is_none()
+        self.run.is_none() && self.flocks.is_empty() && self.waiting_tick.is_none()
     }
 
     /// Whether its parts fit together, as those from a file may not.
@@ -117,7 +117,7 @@ impl Director {
     /// Whether the player, who has lost an aircraft, will be given another unasked.
     pub fn owes_aircraft(&self, world: &World) -> bool {
         match &self.run {
-            _ if self.falling_tick.is_none() => false,
+            _ if self.waiting_tick.is_none() => false,
             _ if self.forgiving => true,
             Some(run) if run.counts_lives() && (run.outcome.is_none() || run.lives() == 0) => {
                 run.lives() > 0
@@ -137,16 +137,18 @@ impl Director {
     fn follow_player(&mut self, world: &mut World) {
         let (now, is_falling) = (world.day().tick, world.player().mode == Mode::Falling);
         if !world.has_lost_player() {
-            self.falling_tick = None;
+            self.waiting_tick = None;
             return;
         }
-        if let Some(run) = self.run.as_mut().filter(|_| self.falling_tick.is_none()) {
+        if let Some(run) = self.run.as_mut().filter(|_| self.waiting_tick.is_none()) {
             run.lose_aircraft(world, self.forgiving);
         }
-        let since = self.falling_tick.filter(|_| !is_falling).unwrap_or(now);
-        self.falling_tick = Some(since);
-        let waited = now - since;
-        if waited >= MOURNING_TICKS
+        // Who has ejected watches the wreck go in. Who has not is spared the long fall.
+        let is_watching = is_falling && world.value(EJECTION) > 0.0;
+        let since = self.waiting_tick.filter(|_| !is_watching).unwrap_or(now);
+        self.waiting_tick = Some(since);
+        let waited = now.saturating_sub(since);
+        if waited >= if is_falling { 2 * MOURNING_TICKS } else { MOURNING_TICKS }
             && waited.is_multiple_of(TICKS_PER_S / 4)
             && self.owes_aircraft(world)
             && world.value(EJECTION) != 1.0
@@ -159,7 +161,7 @@ impl Director {
         // A flight that was saved with no home has the airfield's.
         let runway = || placing(Scenario::Runway.pose(world.scenery().home()), 0.0, 0);
         world.queue(Effect::Place(PLAYER, self.home.unwrap_or_else(runway).into()));
-        self.falling_tick = self.falling_tick.map(|_| world.day().tick);
+        self.waiting_tick = self.waiting_tick.map(|_| world.day().tick);
         let mut detail = String::from("a new aircraft is ready");
         if let Some(run) = &self.run {
             run.equip_player(world);

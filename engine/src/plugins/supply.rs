@@ -1,6 +1,8 @@
 //! Choosing which version of a plugin to run.
 
-use super::{Catalog, Code, Offer, Version};
+use std::collections::BTreeMap;
+
+use super::{Catalog, Code, Offer, Version, kind_of, linker};
 
 /// The plugins that a flight may use.
 #[derive(Clone, Copy)]
@@ -17,6 +19,27 @@ impl<'a> Supply<'a> {
     /// All that is on offer, for a world of the caller's own.
     pub fn of(catalog: &'a Catalog) -> Self {
         Supply { catalog, banned: &[], lineage: &[] }
+    }
+
+    /// Points the importers of each interface that plugins export at its best exporter, and says
+    /// which that is. An engine does so itself.
+    pub fn link(&self) -> BTreeMap<String, Version> {
+        let offered = self.catalog.offers().iter().filter_map(Offer::version);
+        let mut exporters = BTreeMap::new();
+        for Version { interface, id, .. } in offered.chain(self.lineage.iter().cloned()) {
+            if kind_of(&interface) != "export" || exporters.contains_key(&interface) {
+                continue;
+            }
+            let versions = self.versions(&interface, &id);
+            match versions.iter().find_map(|version| self.catalog.load_version(version).ok()) {
+                Some(code) => {
+                    code.library.patch_importers(&interface, &id);
+                    exporters.insert(interface, code.version);
+                }
+                None => linker::patch(&interface, std::ptr::null()),
+            }
+        }
+        exporters
     }
 
     /// The libraries' versions of an id that are not banned, the one to prefer first: the best on

@@ -28,7 +28,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
     if world.director().owes_aircraft(world) {
         theme::card(ui, "respawn", Align2::CENTER_TOP, 0.8, |ui| {
             ui.label(placard("Aircraft lost", 15.0, BAD));
-            ui.label("A new one is ready once you and the wreck are down.");
+            ui.label(match desk.game.value("eject/stage") > 0.0 {
+                true => "A new one is ready once you and the wreck are down.",
+                false => "A new one is ready in a moment.",
+            });
             buttons(ui, &[("Take it now", "respawn")], keys, desk);
         });
         return;

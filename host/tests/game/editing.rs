@@ -86,9 +86,9 @@ fn any_edits_undo_to_the_very_text_and_redo_to_the_last() {
                 (0, _) => draft.move_to(piece, scenery.home(), dvec2(at_m, -at_m)).unwrap(),
                 (1, _) => draft.turn(piece, at_m).unwrap(),
                 (2, _) => draft.lift(piece, at_m).unwrap(),
-                // It is refused if another place waits for it.
+                // These are refused for a place that another waits for, or that has no end.
                 (3, Some(place)) => _ = draft.remove(place),
-                (4, Some(place)) => draft.toggle_objective(place).unwrap(),
+                (4, Some(place)) => _ = draft.toggle_objective(place),
                 _ => _ = draft.add("box", dvec2(at_m, 0.0), Some(at_m)).unwrap(),
             }
             draft.end_step();

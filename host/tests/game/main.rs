@@ -3,8 +3,8 @@
 mod arena;
 #[path = "../common/mod.rs"]
 mod common;
-mod fittings;
 mod editing;
+mod fittings;
 mod missions;
 mod objects;
 mod pictures;

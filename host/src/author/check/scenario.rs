@@ -16,6 +16,7 @@ use super::checks::Verdict;
 /// Starts it, makes one thing of each place at once, and gives every order.
 pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
     let (mission, catalog) = (Mission::read(&subject.path)?, subject.other_plugins());
+    Supply::of(&catalog).link();
     let scenery = Arc::new(Scenery::generated(DEFAULT_SEED));
     let mut start = Start::default().with_mission(mission.clone());
     let mut verdict = format!(
