@@ -1,5 +1,6 @@
 //! How well the player landed.
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Line;
@@ -40,21 +41,31 @@ impl Touchdown {
         }
     }
 
-    pub(super) fn is_on_runway(&self) -> bool {
-        self.on_runway_m.is_some()
+    /// Whether the player, who has stopped, touched down on a runway or has rolled on to one.
+    pub(super) fn found_runway(&self, world: &World) -> bool {
+        let body = &world.player().body;
+        let runway =
+            world.scenery().runway_under(body.position_ecef_m, body.body_to_ecef * DVec3::X);
+        self.on_runway_m.is_some() || runway.is_some()
     }
 
     /// What it earns of so many points.
     pub(super) fn lines(&self, points: f64) -> Vec<Line> {
-        let Some([along_m, right_m]) = self.on_runway_m else { return Vec::new() };
-        let (sink_mps, aside_m) = (self.sink_mps, right_m.abs());
+        let sink_mps = self.sink_mps;
+        let sink = format!("Touched down at {sink_mps:.1} m/s");
+        let sink = Line::new(sink, 0.4 * merit(sink_mps, 0.6, 3.0) * points);
+        let Some([along_m, aside_m]) = self.on_runway_m.map(|place_m| place_m.map(f64::abs)) else {
+            return vec![sink, Line::new("Short of the runway, or beside it".into(), 0.0)];
+        };
         // The glide path meets the runway 250 m in, and a flare carries on a little.
         let missed_m = (along_m - 300.0).abs();
         let parts = [
-            (format!("Touched down at {sink_mps:.1} m/s"), 0.4 * merit(sink_mps, 0.6, 3.0)),
             (format!("{aside_m:.1} m off the centre line"), 0.3 * merit(aside_m, 1.0, 20.0)),
             (format!("{along_m:.0} m past the threshold"), 0.3 * merit(missed_m, 150.0, 700.0)),
         ];
-        parts.map(|(what, share)| Line::new(what, share * points)).into()
+        [sink]
+            .into_iter()
+            .chain(parts.map(|(what, share)| Line::new(what, share * points)))
+            .collect()
     }
 }

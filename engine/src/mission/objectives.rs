@@ -121,7 +121,9 @@ impl Run {
         } else if objective.land {
             let is_stopped = player.body.velocity_ecef_mps.length() < STOPPED_MPS;
             let touchdown = self.touchdown.as_ref().filter(|_| is_stopped && player.on_ground)?;
-            return Some(touchdown.is_on_runway().then_some(()).ok_or("you landed off the runway"));
+            return Some(
+                touchdown.found_runway(world).then_some(()).ok_or("you landed off the runway"),
+            );
         } else if let Some(duration) = objective.survive {
             now >= since + ticks(duration.0)
         } else if objective.reach.is_some() {

@@ -144,6 +144,25 @@ fn an_approach_is_scored_by_its_touchdown() {
 }
 
 #[test]
+fn a_short_landing_counts_only_if_it_rolls_on_to_the_runway() {
+    let land = |brakes| {
+        let short = "[player]\nstart = 'approach'\nat = { north = '-1610 m', height = '4 m' }
+            [[objective]]\ntext = 'Land'\nland = true\npoints = 100";
+        let mut sortie = Sortie::written(short);
+        sortie.world.set_value("controls/throttle", 0.0).unwrap();
+        sortie.wait_for("landed");
+        sortie.world.set_value("controls/brakes", brakes).unwrap();
+        sortie.fly(8);
+        sortie.world.set_value("controls/brakes", 1.0).unwrap();
+        sortie
+    };
+    let mut rolled = land(0.0);
+    rolled.ends(true);
+    assert!(rolled.run().debrief()[1].what.starts_with("Short") && rolled.run().score() <= 40.0);
+    assert_eq!(land(1.0).ends(false), "you landed off the runway");
+}
+
+#[test]
 fn the_lesson_leads_from_the_runway_back_to_it() {
     let mut sortie = Sortie::stock("lesson");
     sortie.fly(2);

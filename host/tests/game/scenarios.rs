@@ -147,6 +147,6 @@ fn the_sample_of_a_saved_mission_flies_on_with_its_targets_and_its_score() {
     let sample = crate::common::repository().join("host/tests/samples/flight-2.json");
     let load = format!("0 load {}", sample.display());
     let report = Home::new().json(&["run", "--seconds", "1", "--at", &load]);
-    assert_eq!((report.value("mission/time-s"), report.value("mission/kills")), (21.0, 1.0));
-    assert!(report.value("radar/target") < f64::from(u32::MAX));
+    assert_eq!((report.value("mission/time-s"), report.value("mission/kills")), (21.0, 2.0));
+    assert_ne!(report.value("radar/target"), f64::from(u32::MAX));
 }

@@ -48,17 +48,15 @@ fn the_editor_places_what_is_clicked_and_its_save_restarts_the_flight() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     desktop.home.write("quick.toml", QUICK);
     let flight = desktop.fly("quick.toml --at '0 menu editor'");
-    flight.wait_for_title("paused");
-    // The first type of the palette, and then the map. A frame may pass between any two.
-    for place in ["30 122", "400 60"] {
-        for step in [&format!("mousemove {place}"), "click 1"] {
-            let before = desktop.pixels();
-            desktop.xdotool(step);
-            if place.starts_with("30") || step == "click 1" {
-                until("an answer", || (desktop.pixels() != before).then_some(()));
-            }
-        }
-    }
+    let wait_for = |what, blue_green_red: [u8; 3], count| {
+        let found = || desktop.pixels().iter().filter(|it| it[..3] == blue_green_red).count();
+        until(what, || (found() > count).then_some(()))
+    };
+    wait_for("the editor's main button", [77, 184, 255], 1000);
+    desktop.xdotool("mousemove 30 137 click 1");
+    wait_for("the first type, chosen", [24, 50, 66], 100);
+    desktop.xdotool("mousemove 400 60 click 1");
+    wait_for("an enemy's marker", [104, 118, 255], 3);
     flight.keys("ctrl+s");
     flight.wait_for_event("scenario-loaded");
     let saved = desktop.home.read("quick.toml");
