@@ -12,5 +12,5 @@ mod pictures;
 #[allow(dead_code, reason = "the engine's tests use the rest")]
 mod probe;
 mod recordings;
-mod weapons;
 mod scenarios;
+mod weapons;
