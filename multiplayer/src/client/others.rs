@@ -12,6 +12,8 @@ use crate::{Description, Harm, State, ThingId};
 const HIDDEN_S: f64 = 4.0;
 /// The time constant of a correction.
 const EASE_S: f64 = 0.06;
+/// A large one takes longer, so that it moves nothing faster than this.
+const EASE_MPS: f64 = 120.0;
 /// It has been put somewhere else, and is not flown there.
 const JUMP_M: f64 = 200.0;
 /// More than any server sends.
@@ -43,7 +45,8 @@ struct Replica {
 impl Replica {
     fn at(&self, game_s: f64) -> State {
         let mut state = self.latest.at(game_s);
-        let eases = ((game_s - self.corrected_s) / EASE_S).max(0.0);
+        let ease_s = EASE_S.max(self.off_ecef_m.length() / EASE_MPS);
+        let eases = ((game_s - self.corrected_s) / ease_s).max(0.0);
         if eases < 12.0 {
             let left = (-eases).exp();
             state.body.position_ecef_m += self.off_ecef_m * left;
