@@ -26,7 +26,8 @@ pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     while flying {
         let start = Instant::now();
         for _ in 0..burst {
-            flying = flying && session.tick(frontend)?;
+            // Whatever ends the run, the other players are told.
+            flying = flying && session.tick(frontend).inspect_err(|_| session.disconnect())?;
         }
         session.poll(frontend)?;
         session.add_wall_time(start.elapsed());

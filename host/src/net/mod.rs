@@ -283,7 +283,6 @@ impl Net {
             None => self.wiring.send_to_server(self.client.leave()),
         }
         self.wiring.flush(engine);
-        self.wiring.drain(engine);
         self.wiring.close(engine);
         engine.set_rules(Rules::Alone);
         fs::write(&self.file, [])?;

@@ -1,7 +1,5 @@
 //! Carries the session's datagrams: over the engine's ports, and between a host's server and its own client.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use hardpoint_engine::Engine;
 use hardpoint_engine::ports::{Peer, PortId, Ports, Side};
@@ -10,9 +8,6 @@ use serde::{Deserialize, Serialize};
 
 /// A guest with several ports tries the next after so much silence on one.
 const PATIENCE_S: f64 = 0.7;
-/// Long enough for a packet and a goodbye at 9,600 baud.
-const DRAIN_NAPS: u32 = 25;
-const NAP: Duration = Duration::from_millis(10);
 
 /// How a server reaches a client.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,15 +84,6 @@ impl Wiring {
     /// The port that a guest sends on.
     pub fn used(&self) -> Option<PortId> {
         self.ports.get(self.used).map(|(id, _)| *id)
-    }
-
-    /// Closing a slow line throws away what it has not yet carried, such as a goodbye.
-    pub fn drain(&self, engine: &mut Engine) {
-        let is_slow = engine.ports().list().any(|port| port.link.bytes_per_s.is_some());
-        for _ in (0..DRAIN_NAPS).filter(|_| is_slow) {
-            std::thread::sleep(NAP);
-            engine.ports_mut().receive(|_, _| {});
-        }
     }
 
     pub fn close(&mut self, engine: &mut Engine) {
