@@ -107,12 +107,7 @@ impl Route {
         if distance_m < 2.0 * now.speed_mps || abeam {
             self.from_ecef_m = Some(waypoint.place_ecef_m);
             self.next += 1;
-            if now.thing.is(THING_HUMAN) {
-                world::report(
-                    "autopilot",
-                    &format!("waypoint {} of {}", self.next, self.waypoints.len()),
-                );
-            }
+            crate::tell(now.thing, &format!("waypoint {} of {}", self.next, self.waypoints.len()));
             if self.looping && self.waypoints.len() > 1 {
                 self.next %= self.waypoints.len();
             }

@@ -162,6 +162,13 @@ impl Pilot for Auto {
     }
 }
 
+/// Only a player's own autopilot speaks.
+fn tell(aircraft: &Thing, news: &str) {
+    if aircraft.is(THING_HUMAN) {
+        world::report("autopilot", news);
+    }
+}
+
 fn first_word(text: &str) -> (&str, &str) {
     text.split_once(' ').map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
@@ -201,7 +208,7 @@ impl Auto {
         coupled: bool,
         why: &str,
     ) {
-        let (handle, human, state) = (me.handle, me.is(THING_HUMAN), &mut *me.state);
+        let (handle, state) = (me.handle, &mut *me.state);
         let coupled = coupled && mode != Mode::Off;
         let was_coupled = std::mem::replace(&mut state.orders.coupled, coupled);
         if was_coupled && !coupled {
@@ -213,10 +220,10 @@ impl Auto {
             (controls.speed_brake, controls.brake_left, controls.brake_right) = (0.0, 0.0, 0.0);
             state.trim.take().into_iter().for_each(|trim| TRIMS[1].set(handle, trim));
         }
-        if human && (mode != state.orders.mode || coupled != was_coupled) {
+        if mode != state.orders.mode || coupled != was_coupled {
             let who = if coupled || was_coupled && mode == Mode::Off { "" } else { "director " };
             let colon = if why.is_empty() { "" } else { ": " };
-            world::report("autopilot", &format!("{who}{}{colon}{why}", mode.name()));
+            tell(me.thing, &format!("{who}{}{colon}{why}", mode.name()));
         }
         (state.orders.mode, state.plan) = (mode, None);
         state.orders.arms.cease_fire();

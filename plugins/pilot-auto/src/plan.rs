@@ -18,6 +18,9 @@ const PATROL_M: f64 = 2000.0;
 /// After a take-off it levels this far above the airfield.
 const DEPARTURE_M: f64 = 600.0;
 
+/// After so many approaches to one runway, it tries another.
+const MOST_MISSES: u32 = 2;
+
 /// What outlasts a change of mode.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Orders {
@@ -82,6 +85,21 @@ impl Orders {
         }
     }
 
+    /// On the best of the runways that were asked for, and if it can be, not on the one named.
+    fn choose_landing(&self, now: &Sense, missed: &str) -> std::result::Result<Landing, Ending> {
+        let here_m = now.thing.position_ecef_m;
+        let mut runways = match self.runway.as_str() {
+            "" => runways_near(here_m, 32),
+            name => airfield::named(here_m, name).unwrap_or_default(),
+        };
+        if runways.len() > 1 {
+            runways.retain(|runway| runway.title() != missed);
+        }
+        let landing = Landing::choose(now, &runways).ok_or("there is no runway")?;
+        crate::tell(now.thing, &format!("landing on {}", landing.strip.title));
+        Ok(landing)
+    }
+
     /// Leaves to the next mode the selections that the player has not changed.
     pub fn forget_choices(&mut self, panel: &Panel, values: &mut [f64]) {
         for (id, chosen) in panel.selections.into_iter().zip(&mut self.chosen) {
@@ -96,18 +114,7 @@ impl Plan {
     pub fn begin(now: &Sense, orders: &mut Orders) -> std::result::Result<Self, Ending> {
         let mut plan = Plan { beat: Beat::around(now), ..Plan::default() };
         match orders.mode {
-            Mode::Land => {
-                let here_m = now.thing.position_ecef_m;
-                let runways = airfield::named(here_m, &orders.runway)
-                    .ok()
-                    .filter(|_| !orders.runway.is_empty());
-                let runways = runways.unwrap_or_else(|| runways_near(here_m, 32));
-                let landing = Landing::choose(now, &runways).ok_or("there is no runway")?;
-                if now.thing.is(THING_HUMAN) {
-                    world::report("autopilot", &format!("landing on {}", landing.strip.title));
-                }
-                plan.landing = Some(landing);
-            }
+            Mode::Land => plan.landing = Some(orders.choose_landing(now, "")?),
             Mode::Chase | Mode::Attack => plan.fight = Some(Fight::default()),
             Mode::Route => orders.route.resume(),
             _ => {}
@@ -124,6 +131,9 @@ impl Plan {
         controls: &mut Controls,
     ) -> std::result::Result<(Demand, Phase), Ending> {
         if let Some(landing) = &mut self.landing {
+            if landing.misses >= MOST_MISSES {
+                *landing = orders.choose_landing(now, &landing.strip.title)?;
+            }
             let demand = landing.fly(now, &mut self.lookout, controls);
             let demand = demand.ok_or_else(|| format!("stopped on {}", landing.strip.title))?;
             return Ok((demand, landing.caption(now)));

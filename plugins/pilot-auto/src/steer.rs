@@ -35,8 +35,8 @@ impl Course {
             slope_per_s: 0.0,
             power: Power::Speed(speed_mps),
             least_margin: (0.95 * speed_mps / now.stall_mps).clamp(1.1, 1.4),
-            most_bank_rad: (now.speed_mps / 190.0).clamp(0.45, 0.8),
-            most_pull_g: (now.speed_mps / 200.0).clamp(0.3, 0.7),
+            most_bank_rad: (now.speed_mps / 190.0).clamp(0.45, 0.75),
+            most_pull_g: (now.speed_mps / 300.0).clamp(0.25, 0.35),
             urgency_per_s: 0.7,
             heading_rad: None,
         }
@@ -92,9 +92,17 @@ impl Course {
                 .map(Some),
             power: self.power,
             roll_rad,
-            raise_rad: slope - now.slope,
+            raise_rad: slope - now.slope + 1.5 * turn_owed_radps(now),
         }
     }
+}
+
+/// The pull that it lacks for the turn that goes with its bank.
+fn turn_owed_radps(now: &Sense) -> f64 {
+    let right_ned = Vec3::Z.cross(now.velocity_ned_mps).normalize_or_zero();
+    let turning_mps2 = (now.body_to_ned * now.acceleration_body_mps2).dot(right_ned);
+    let bank_rad = now.bank_rad.clamp(-1.2, 1.2);
+    bank_rad.sin() * (G * bank_rad.tan() - turning_mps2) / now.speed_mps
 }
 
 /// The sine of the climb that leaves it just the speed that it must keep, with the power as it is.

@@ -32,6 +32,8 @@ pub struct Landing {
     side: f64,
     feet: Feet,
     rolling_s: f64,
+    /// How often it has gone around.
+    pub misses: u32,
 }
 
 /// The true airspeed of the last part of the approach.
@@ -75,7 +77,12 @@ impl Strip {
         let turning_m = off_rad.max(0.1) * (now.speed_mps.powi(2) / 4.0 + 10.0 * now.speed_mps);
         let on_it = off_rad < 0.1 && fix.right_m.abs() < 15.0 && fix.along_m < 0.2 * self.long_m;
         let room = out_m > turning_m + 2.5 * fix.right_m.abs() || on_it;
-        room && fix.above_m < 10.0 + 0.8 * STEEPEST * out_m.max(0.0)
+        room && fix.above_m < 10.0 + 0.7 * STEEPEST * out_m.max(0.0)
+    }
+
+    /// How far the ground stands in the way of a circuit to the right, for 1, or to the left, for -1.
+    fn hills_m(&self, now: &Sense, side: f64) -> f64 {
+        obstruction_m(self, 1.3 * final_m(now), side * circuit_m(now))
     }
 
     /// In metres of flying: the way to it, and what is wrong with it.
@@ -94,6 +101,11 @@ impl Strip {
             + 100.0 * tailwind_mps.max(0.0).powi(2)
             + 200.0 * lacking_m
             + 300.0 * obstruction_m(self, 1.3 * final_m, 0.0)
+            + if lined_up {
+                0.0
+            } else {
+                40.0 * self.hills_m(now, 1.0).min(self.hills_m(now, -1.0))
+            }
     }
 }
 
@@ -109,9 +121,9 @@ impl Landing {
             (strip, phase)
         };
         let near = 1f64.copysign(strip.fix(now).right_m);
-        let hills_m = |side: f64| obstruction_m(&strip, 1.3 * final_m(now), side * circuit_m(now));
-        let side = if hills_m(near) > hills_m(-near) + 100.0 { -near } else { near };
-        Some(Landing { strip, phase, side, feet: Feet::default(), rolling_s: 0.0 })
+        let side =
+            if strip.hills_m(now, near) > strip.hills_m(now, -near) + 100.0 { -near } else { near };
+        Some(Landing { strip, phase, side, feet: Feet::default(), rolling_s: 0.0, misses: 0 })
     }
 
     pub fn caption(&self, now: &Sense) -> crate::Phase {
@@ -138,7 +150,8 @@ impl Landing {
             Phase::Roll if now.clearance_m() > 1.5 => Phase::Final,
             Phase::Downwind if self.may_turn_in(now, &fix) => Phase::Final,
             Phase::Final if self.must_go_around(now, &fix) => {
-                world::report("autopilot", &format!("going around for {}", self.strip.title));
+                self.misses += 1;
+                crate::tell(now.thing, &format!("going around for {}", self.strip.title));
                 Phase::Downwind
             }
             phase => phase,
@@ -152,7 +165,7 @@ impl Landing {
 
     fn may_turn_in(&self, now: &Sense, fix: &Fix) -> bool {
         let (out_m, final_m) = (-fix.along_m, final_m(now));
-        let low_enough = fix.above_m < 0.75 * STEEPEST * out_m || out_m > 2.5 * final_m;
+        let low_enough = fix.above_m < 0.7 * STEEPEST * out_m || out_m > 2.5 * final_m;
         out_m > final_m && low_enough && fix.right_m.abs() < 1.5 * circuit_m(now)
     }
 
@@ -161,8 +174,10 @@ impl Landing {
         let wide = fix.right_m.abs() > 12.0 + 0.5 * fix.above_m;
         let unsteady = wide || fix.above_m > path_m.max(0.0) + 25.0;
         let long = self.strip.long_m - fix.along_m < 0.4 * (self.strip.long_m + self.strip.short_m);
+        let hopeless = -fix.along_m < final_m(now)
+            && fix.above_m > 60.0 - 1.1 * STEEPEST * fix.along_m.min(0.0);
         // With no power there is only the one try.
-        (path_m < DECISION_M && unsteady && now.clearance_m() > 3.0 || long)
+        (path_m < DECISION_M && unsteady && now.clearance_m() > 3.0 || long || hopeless)
             && now.climb_slope() > 0.0
     }
 

@@ -70,13 +70,15 @@ impl Defence {
         let velocity_mps = now.to_ned(other.velocity_ecef_mps) - now.velocity_ned_mps;
         let time_s = -offset_m.dot(velocity_mps) / velocity_mps.length_squared().max(1.0);
         let miss_m = offset_m + velocity_mps * time_s;
-        let room_m = 2.5 * (now.thing.radius_m + other.radius_m);
+        // Two that meet head on are each still turning toward the other.
+        let wary = if velocity_mps.length() > 1.3 * now.speed_mps { 1.8 } else { 1.0 };
+        let room_m = 2.5 * wary * (now.thing.radius_m + other.radius_m);
         let breaking = self.urgent && now.time_s < self.until_s;
-        if (0.0..within_s).contains(&time_s) && miss_m.length() < room_m && !breaking {
-            // Pulling is quickest. Of two that meet head on, each also goes to its own right.
+        if (0.0..wary * within_s).contains(&time_s) && miss_m.length() < room_m && !breaking {
+            // With nothing to choose between sides, each goes to its own right.
             let path = now.velocity_ned_mps.normalize_or(Vec3::X);
-            let usual = now.body_to_ned * now.up_body + Vec3::Z.cross(path);
-            let away = (0.2 * room_m * usual - miss_m).reject_from_normalized(path);
+            let usual = Vec3::Z.cross(path).normalize_or(Vec3::Y);
+            let away = (0.4 * room_m * usual - miss_m).reject_from_normalized(path);
             let way_ned = (path + 0.6 * away.normalize_or(usual)).normalize();
             self.break_for(now, way_ned, time_s + 0.2, true);
         }

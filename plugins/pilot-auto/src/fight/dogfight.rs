@@ -59,7 +59,10 @@ impl<'a> Sighting<'a> {
         let off_rad = aim.toward_ned.distance(now.body_to_ned.x_axis);
         let allowed_rad =
             0.003 + 0.5 * skill.wobble_rad + 0.7 * self.target.radius_m / self.range_m;
-        if off_rad < allowed_rad && self.range_m < range_m {
+        // Trading shots head on would settle a fight by luck, before it began.
+        let head_on = self.velocity_ned_mps.dot(self.toward_ned)
+            < -0.7 * self.velocity_ned_mps.length().max(now.stall_mps);
+        if off_rad < allowed_rad && self.range_m < range_m && !head_on {
             arms.fire_burst(now, skill);
         } else if off_rad > 2.0 * allowed_rad {
             arms.check_fire(now);
