@@ -36,7 +36,7 @@ const SELECTIONS: [Selection; 3] = [
 ];
 
 pub fn show(ui: &Ui, desk: &mut Desk) {
-    theme::card(ui, "autopilot", Align2::RIGHT_TOP, 0.9, |ui| {
+    theme::card(ui, "autopilot", Align2::RIGHT_BOTTOM, 0.9, |ui| {
         ui.set_width(250.0);
         ui.horizontal(|ui| {
             ui.label(theme::placard("Autopilot", 11.5, theme::ACCENT));
@@ -119,7 +119,7 @@ fn selections(ui: &mut Ui, desk: &mut Desk) {
 fn route(ui: &mut Ui, desk: &mut Desk) {
     let world = desk.game.engine().world();
     let nearest = world.scenery().nearest_airfields(world.player().body.position_ecef_m);
-    let idents: Vec<_> = nearest.take(5).map(|(_, airfield)| airfield.ident.clone()).collect();
+    let idents: Vec<_> = nearest.take(4).map(|(_, airfield)| airfield.ident.clone()).collect();
     for (label, command) in [("Land at", "autopilot land"), ("Add to the route", "waypoint")] {
         note(ui, label);
         ui.horizontal_wrapped(|ui| {
