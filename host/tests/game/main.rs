@@ -1,6 +1,7 @@
 //! Objects, weapons, pilots and missions, through the real executable and real libraries.
 
 mod arena;
+mod autopilot;
 #[path = "../common/mod.rs"]
 mod common;
 mod editing;
@@ -14,3 +15,6 @@ mod probe;
 mod recordings;
 mod scenarios;
 mod weapons;
+#[path = "../authoring/workshop.rs"]
+#[allow(dead_code, reason = "the tests of authoring use the rest")]
+mod workshop;

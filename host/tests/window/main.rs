@@ -273,3 +273,16 @@ fn a_scripted_command_that_fails_in_the_window_gives_status_1() {
     }
     desktop.launch("--seconds 0 --at '0 sound off'").report();
 }
+
+#[test]
+fn a_key_engages_the_autopilot_and_the_stick_takes_the_controls_back() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let flight = desktop.fly("--aircraft trainer --graphics wire");
+    flight.keys("o shift+o");
+    assert_eq!(flight.wait_for_event("autopilot")["detail"], "hold");
+    desktop.xdotool("keydown Right");
+    let handed_back = || desktop.home.read("events.jsonl").contains("off: you have control");
+    until("the hand-over", || handed_back().then_some(()));
+    desktop.xdotool("keyup Right");
+    assert_eq!(flight.quit().value("autopilot/mode"), 0.0);
+}
