@@ -84,7 +84,12 @@ impl Course {
         let lift_mps2 = lifting_mps2 * upright / (upright * upright).max(0.12);
         let pitch_radps = within_limits(now, rate_for_lift_radps(now, lift_mps2), now.most_g());
         let yaw_radps = match self.heading_rad {
-            Some(heading_rad) => 1.2 * crate::sense::turn_rad(now.heading_rad(), heading_rad),
+            Some(heading_rad) => {
+                // A kick would roll it, too near the ground.
+                let most_radps = 2.0 / now.speed_mps;
+                crate::sense::turn_rad(now.heading_rad(), heading_rad)
+                    .clamp(-most_radps, most_radps)
+            }
             None => balanced_yaw_radps(now),
         };
         Demand {
@@ -141,7 +146,7 @@ fn balanced_yaw_radps(now: &Sense) -> f64 {
     let slip_rad = if now.gains.yaw_per_beta == 0.0 { 0.0 } else { now.beta_rad };
     now.gravity_body_mps2.y / now.speed_mps
         + now.thing.rates_body_radps.x * now.alpha_rad
-        + 1.0 * slip_rad
+        + 0.5 * slip_rad
 }
 
 /// A way to point the nose, at any attitude.
