@@ -4,7 +4,7 @@
 //! type `circle 30` in the console, or add `--at '0 circle 30'`. `circle off` gives them back.
 
 use hardpoint_plugin_api::prelude::*;
-use hardpoint_plugin_api::sdk::trim::{self, Condition, P, PITCH, Q, ROLL};
+use hardpoint_plugin_api::sdk::trim::{self, Condition, P, PITCH, Q, R, ROLL, YAW};
 use serde::{Deserialize, Serialize};
 
 const GRAVITY_MPS2: f64 = 9.81;
@@ -21,9 +21,9 @@ struct Memory {
     /// None while the player flies.
     bank_deg: Option<f64>,
     altitude_m: f64,
-    /// Of roll and pitch: the stick that gives 1 rad/s², and where it has been found to rest.
-    per_radps2: [f64; 2],
-    rest: [f64; 2],
+    /// Of roll, pitch and yaw: the control that gives 1 rad/s², and where it has been found to rest.
+    per_radps2: [f64; 3],
+    rest: [f64; 3],
 }
 
 impl Memory {
@@ -33,8 +33,9 @@ impl Memory {
         let condition = Condition { true_speed_mps, altitude_m, ..Condition::default() };
         let steady = trim::steady(aircraft, condition).filter(|it| it.b[Q][PITCH] > 0.0);
         let steady = steady.ok_or("it needs an aeroplane in steady flight")?;
-        self.per_radps2 = [steady.b[P][ROLL], steady.b[Q][PITCH]].map(|it| 1.0 / it.max(0.1));
-        self.rest = [steady.controls.roll, steady.controls.pitch];
+        let effects_radps2 = [steady.b[P][ROLL], steady.b[Q][PITCH], steady.b[R][YAW]];
+        self.per_radps2 = effects_radps2.map(|effect| 1.0 / effect.max(0.1));
+        self.rest = [steady.controls.roll, steady.controls.pitch, steady.controls.yaw];
         Ok(())
     }
 }
@@ -48,7 +49,11 @@ impl Pilot for Circler {
         pilot.command("circle", "BANK|off", "Circles with so many degrees of bank to the right");
         // Each of these becomes a value, such as `@ID@/low-m`, to watch and plot.
         Ok(Circler {
-            eagerness: pilot.parameter("eagerness", 5.0, "How fast it corrects a rate, each second"),
+            eagerness: pilot.parameter(
+                "eagerness",
+                5.0,
+                "How fast it corrects a rate, each second",
+            ),
             low_m: pilot.readout("low-m", 0.0, "How far it is below the altitude that it holds"),
         })
     }
@@ -67,11 +72,11 @@ impl Pilot for Circler {
         let pitch_radps = turn_radps * down.y + 0.6 * rise_mps / speed_mps;
         let roll_radps = (1.5 * (bank_deg.to_radians() - bank_rad)).clamp(-0.4, 0.4);
 
-        // From the rates to the stick. Its rest follows it, which trims away any steady error.
-        let (rates_radps, eagerness, step_s) = (me.rates_body_radps, me[self.eagerness], me.step_s);
-        let short_radps = [roll_radps - rates_radps.x, pitch_radps - rates_radps.y];
-        let sticks = [&mut flight.controls.roll, &mut flight.controls.pitch];
-        for (axis, stick) in sticks.into_iter().enumerate() {
+        // From the rates to the controls. Each one's rest follows it, which trims away any steady error.
+        let (eagerness, step_s) = (me[self.eagerness], me.step_s);
+        let short_radps = vec3(roll_radps, pitch_radps, turn_radps * down.z) - me.rates_body_radps;
+        let Controls { roll, pitch, yaw, .. } = &mut flight.controls;
+        for (axis, stick) in [roll, pitch, yaw].into_iter().enumerate() {
             let (rest, per_radps2) = (&mut me.state.rest[axis], me.state.per_radps2[axis]);
             *stick = (*rest + eagerness * per_radps2 * short_radps[axis]).clamp(-1.0, 1.0);
             *rest += (*stick - *rest) * (3.0 * step_s).min(1.0);
@@ -79,7 +84,9 @@ impl Pilot for Circler {
     }
 
     fn signal(&self, me: &mut Me<Memory>, flight: &mut Flight, signal: &Signal) {
-        if signal.kind == SIGNAL_AIRCRAFT_CHANGED && me.state.learn(me.thing.handle, flight).is_err() {
+        if signal.kind == SIGNAL_AIRCRAFT_CHANGED
+            && me.state.learn(me.thing.handle, flight).is_err()
+        {
             me.state.bank_deg = None;
         }
     }
