@@ -78,7 +78,7 @@ fn the_stick_takes_the_controls_back_but_a_tremble_does_not() {
 
 #[test]
 fn a_player_who_follows_the_flight_director_gets_there_and_it_moves_nothing_itself() {
-    let hangar = Hangar::of("dart");
+    let hangar = Hangar::of("fighter");
     let wanted = [("autopilot/altitude-m", 1200.0), ("autopilot/heading-deg", 120.0)];
     let mut sortie = hangar.fly(Scenario::FreeFlight, &wanted, 1);
     let controls = sortie.world.player().controls;
@@ -86,8 +86,8 @@ fn a_player_who_follows_the_flight_director_gets_there_and_it_moves_nothing_itse
     sortie.run(2.0);
     assert_eq!((sortie.world.player().controls, sortie.value("autopilot/mode")), (controls, 0.0));
     for _ in 0..900 {
-        for (control, cue) in [("roll", "roll"), ("pitch", "pitch")] {
-            let off_deg = sortie.value(&format!("autopilot/director-{cue}-deg"));
+        for control in ["roll", "pitch"] {
+            let off_deg = sortie.value(&format!("autopilot/director-{control}-deg"));
             sortie.set(PLAYER, &format!("controls/{control}"), 0.02 * off_deg);
         }
         sortie.run(0.1);
@@ -210,7 +210,10 @@ fn the_pilot_template_builds_and_circles_in_any_aeroplane() {
     for aircraft in POWERED {
         let line = format!("run --aircraft {aircraft} --at '0 circle 25' --seconds 60");
         let report = home.json(&words(&line));
-        assert!((report.value("attitude/roll-deg") - 25.0).abs() < 3.0, "{aircraft}");
-        assert!(report.value("circler/low-m").abs() < 25.0, "{aircraft}");
+        let (bank_deg, low_m) = (report.value("attitude/roll-deg"), report.value("circler/low-m"));
+        assert!(
+            (bank_deg - 25.0).abs() < 3.0 && low_m.abs() < 25.0,
+            "{aircraft}: {bank_deg}, {low_m}"
+        );
     }
 }
