@@ -29,7 +29,7 @@ const JOINING_S: f64 = 90.0;
 fn track(sheet: &Sheet, seed: u64) -> Result<Vec<State>> {
     let setup = Setup::default();
     let model = setup.catalog(sheet.game, None)?.model(AIRCRAFT)?;
-    let sets = [("position/altitude-m", 7000.0), ("air/true-speed-mps", 280.0)];
+    let sets = [("position/altitude-m", 9000.0), ("air/true-speed-mps", 280.0)];
     let mut world = World::start(model, setup.scenery()?, &Start::of(Scenario::FreeFlight, &sets))?;
     let (mut random, mut next_tick, mut states) = (fastrand::Rng::with_seed(seed), 0, Vec::new());
     for tick in 0..TRACK_S * TICKS_PER_S {
@@ -44,6 +44,10 @@ fn track(sheet: &Sheet, seed: u64) -> Result<Vec<State>> {
         }
         world.tick()?;
         let craft = world.player();
+        // A wreck is easy to follow, and would flatter the figures.
+        if craft.health < 1.0 {
+            break;
+        }
         let acceleration_ecef_mps2 =
             (craft.body.velocity_ecef_mps - craft.body_before.velocity_ecef_mps) / TICK_S;
         states.push(State {

@@ -62,7 +62,9 @@ impl Replica {
         let (shown, now) = (self.at(game_s).body, state.at(game_s).body);
         let off_ecef_m = shown.position_ecef_m - now.position_ecef_m;
         let turn = now.body_to_ecef.conjugate() * shown.body_to_ecef;
-        (self.off_ecef_m, self.off_body_rad) = match off_ecef_m.length() < JUMP_M {
+        // One that has crashed was reckoned to go on through the ground, and is not flown back out.
+        let is_moving = now.velocity_ecef_mps.length() > 0.5 * shown.velocity_ecef_mps.length();
+        (self.off_ecef_m, self.off_body_rad) = match is_moving && off_ecef_m.length() < JUMP_M {
             true => (off_ecef_m, (turn * turn.w.signum()).to_scaled_axis()),
             false => Default::default(),
         };
