@@ -78,6 +78,8 @@ pub fn fuzz<S>(
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("fuzz").join(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let mut attempt = |bytes| {
+        // Writing over a file makes some file systems wait for the disk.
+        _ = fs::remove_file(&path);
         fs::write(&path, bytes).unwrap();
         read(&path)
     };
