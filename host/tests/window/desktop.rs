@@ -68,6 +68,15 @@ impl Desktop {
         command
     }
 
+    /// Runs `openbox`, without which no window can be minimised.
+    pub fn manage_windows(&self) -> Process {
+        let manager = Process(
+            self.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+        );
+        until("a window manager", || self.xdotool("get_num_desktops").parse::<u32>().ok());
+        manager
+    }
+
     pub fn xdotool(&self, arguments: &str) -> String {
         let output = self.command("xdotool").args(arguments.split(' ')).output().unwrap();
         String::from_utf8(output.stdout).unwrap().trim().into()

@@ -7,9 +7,7 @@ mod desktop;
 mod missions;
 mod together;
 
-use std::process::Stdio;
-
-use desktop::{Desktop, Process, until};
+use desktop::{Desktop, until};
 
 const SETTINGS: &str = "config/hardpoint/settings.toml";
 
@@ -116,10 +114,7 @@ fn losing_focus_releases_held_keys() {
 #[test]
 fn minimising_pauses_the_flight_and_restoring_resumes_it() {
     let Some(desktop) = Desktop::with(&["openbox"]) else { return };
-    let _manager = Process(
-        desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
-    );
-    until("a window manager", || desktop.xdotool("get_num_desktops").parse::<u32>().ok());
+    let _manager = desktop.manage_windows();
     let flight = desktop.fly("--aircraft trainer");
     desktop.xdotool(&format!("windowminimize --sync {}", flight.window()));
     flight.wait_for_title("paused");

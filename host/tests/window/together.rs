@@ -1,5 +1,6 @@
 //! Hosting, joining and chatting from two real windows.
 
+use crate::common::words;
 use crate::desktop::{Desktop, until};
 use crate::{SETTINGS, amber};
 
@@ -47,4 +48,21 @@ fn one_player_hosts_from_the_menu_another_pastes_the_invite_and_they_chat() {
     });
     guest.focus();
     assert!(guest.quit().events("command-failed").is_empty());
+}
+
+#[test]
+fn a_game_goes_on_while_its_host_is_minimised() {
+    let Some(desktop) = Desktop::with(&["openbox"]) else { return };
+    let _manager = desktop.manage_windows();
+    // Only simulated time makes the host speak.
+    let lines = (1..300).map(|second| format!(" --at '{second} say {second}'"));
+    let options = "--graphics wire --name ann --port udp:127.0.0.1:0 --invite-file invite.txt";
+    let host = desktop.fly(&(options.to_owned() + &lines.collect::<String>()));
+    host.wait_for_event("hosting");
+    desktop.xdotool(&format!("windowminimize --sync {}", host.window()));
+    let mut guest = desktop.home.spawn(&words("run --join @invite.txt"));
+    assert!(guest.wait_for("player-joined").contains("ann"));
+    for _ in 0..3 {
+        assert!(guest.wait_for("chat").starts_with("ann: "));
+    }
 }
