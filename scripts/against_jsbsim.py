@@ -90,7 +90,7 @@ def main() -> None:
             for name in NASA_FILES:
                 shutil.copy(options.nesc / name, folder)
             cases.append(("NASA's F-16", folder, "f16"))
-        compare(options.hardpoint, cases, options.rounds)
+        compare(options.hardpoint.resolve(), cases, options.rounds)
 
 
 if __name__ == "__main__":
