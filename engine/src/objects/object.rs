@@ -133,10 +133,16 @@ pub(crate) fn facing(position_ecef_m: DVec3, ahead_ecef: DVec3) -> DQuat {
 
 /// A body after keeping its velocity and rates for a while.
 pub(crate) fn coasted(body: &Body, step_s: f64) -> Body {
-    let turn = DQuat::from_scaled_axis(body.rates_body_radps * step_s);
+    let turn = || DQuat::from_scaled_axis(body.rates_body_radps * step_s);
+    // Most of what coasts is smoke, which does not turn.
+    let turning = body.rates_body_radps != DVec3::ZERO;
     Body {
         position_ecef_m: body.position_ecef_m + body.velocity_ecef_mps * step_s,
-        body_to_ecef: (body.body_to_ecef * turn).normalize(),
+        body_to_ecef: if turning {
+            (body.body_to_ecef * turn()).normalize()
+        } else {
+            body.body_to_ecef
+        },
         ..*body
     }
 }

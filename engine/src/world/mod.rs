@@ -151,7 +151,8 @@ impl World {
 
     #[inline]
     pub(crate) fn forget_reading(&mut self) {
-        self.reading.take();
-        self.other_reading.get_mut().take();
+        if self.reading.get().is_some() || self.other_reading.get_mut().is_some() {
+            (self.reading, self.other_reading) = Default::default();
+        }
     }
 }

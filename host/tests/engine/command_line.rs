@@ -119,8 +119,9 @@ fn it_lasts_exactly_its_seconds_through_a_crash() {
 
 #[test]
 fn every_value_that_is_listed_is_reported() {
+    // Some values are a mission's.
     let (listed, report) =
-        (hardpoint("values --aircraft f16"), hardpoint("run --aircraft f16 --seconds 0"));
+        (hardpoint("values --aircraft f16"), hardpoint("run approach --aircraft f16 --seconds 0"));
     let listed = listed.0["values"].as_array().unwrap();
     assert!(listed.iter().all(|value| report.value(value["name"].as_str().unwrap()).is_finite()));
     assert_eq!(listed.len(), report.0["values"].as_object().unwrap().len());

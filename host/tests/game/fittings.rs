@@ -109,6 +109,7 @@ fn stopping_on_a_runway_at_idle_refuels_and_then_rearms_and_repairs() {
     arena.run(3.0);
     assert!(fuel_kg(&arena) <= 1000.0, "it has neither flown nor been armed");
     arena.set(PLAYER, "controls/throttle", 0.1);
+    arena.order(PLAYER, "arm all");
     arena.fire(PLAYER, 1.0);
     arena.order(PLAYER, "jettison; flare");
     arena.harm(PLAYER, 4.0);
@@ -143,13 +144,17 @@ fn holding_the_handle_a_second_ejects_and_the_parachute_sinks_at_five_metres_a_s
     let down = arena.world.site(parachute.position_ecef_m).unwrap().down_ecef;
     assert!(parachute.velocity_ecef_mps.distance(5.0 * down) < 0.5);
     assert!(arena.thing(PLAYER).is(THING_DESTROYED) && arena.value(PLAYER, "eject/stage") == 1.0);
-    arena.run(arena.height_m(parachute.position_ecef_m) / 5.0 + 2.0);
+    arena.set(PLAYER, "controls/eject", 0.0);
+    let sinking_s = arena.height_m(parachute.position_ecef_m) / 5.0 + 2.0;
+    assert!((0..(sinking_s / hardpoint_engine::TICK_S) as u32).any(|_| {
+        arena.run(hardpoint_engine::TICK_S);
+        arena.value(PLAYER, "eject/stage") != 1.0
+    }));
     assert_eq!(["eject/stage", "state/crashed"].map(|it| arena.value(PLAYER, it)), [2.0, 1.0]);
     assert_eq!((arena.made("parachute").len(), arena.made("explosion").len()), (1, 1));
 
-    let afresh = arena.placing([0.0, 0.0, -2000.0], [200.0, 0.0, 0.0]);
-    arena.set(PLAYER, "controls/eject", 0.0);
-    arena.world.change(Effect::Place(PLAYER, Box::new(afresh))).unwrap();
+    // A new aircraft follows by itself.
+    arena.run(4.0);
     assert_eq!(["eject/stage", "eject/parachute"].map(|it| arena.value(PLAYER, it)), [0.0, NONE]);
 }
 

@@ -93,7 +93,9 @@ impl Weapons {
     fn rearm(&self, me: &mut Aircraft) {
         me[self.flares] = FLARES;
         if let Some(loadout) = me.state.loadout {
+            let only_fired = me.state.only_fired;
             self.arm(me, (!me.state.by_default).then_some(loadout));
+            me.state.only_fired = only_fired;
         }
     }
 
