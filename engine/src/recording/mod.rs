@@ -31,6 +31,8 @@ use crate::{Start, TICK_S};
 
 const MAGIC: &str = "hardpoint-recording ";
 const VERSION: u32 = 2;
+/// One is read whole. Ten hours of one aircraft take under 100 MB.
+const MOST_BYTES: u64 = 16 << 30;
 const HEADER_BYTES: usize = 17;
 
 /// What a chunk holds. A reader passes over kinds that it does not know.
@@ -149,6 +151,8 @@ impl Recording {
     pub fn open(path: &Path) -> Result<Self> {
         let shown = path.display();
         ensure!(path.is_file(), "cannot read {shown}: there is no such file");
+        let is_small = path.metadata().is_ok_and(|about| about.len() <= MOST_BYTES);
+        ensure!(is_small, "{shown} is over the limit of {} GB", MOST_BYTES >> 30);
         let read = || {
             let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
             file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;

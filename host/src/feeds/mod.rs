@@ -8,6 +8,7 @@ mod stdio;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 
 pub use flightgear::FlightGear;
+pub use request::Request;
 pub use stdio::{Stdio, Turn};
 
 #[derive(clap::Args, Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! Scenario files, new aircraft and drones, from the command line.
 
 use crate::common::{Home, hardpoint, words};
+use crate::probe::{Watched, signal};
 
 const CONVOY: &str = "\
 version = 1
@@ -149,4 +150,21 @@ fn the_sample_of_a_saved_mission_flies_on_with_its_targets_and_its_score() {
     let report = Home::new().json(&["run", "--seconds", "1", "--at", &load]);
     assert_eq!((report.value("mission/time-s"), report.value("mission/kills")), (21.0, 2.0));
     assert_ne!(report.value("radar/target"), f64::from(u32::MAX));
+}
+
+#[test]
+fn a_mission_and_its_fight_survive_the_death_of_the_game_process() {
+    let (home, line) = (Home::new(), "run dogfight --at '0 autopilot attack'");
+    let flight = Watched::start(&home, &format!("{line} --realtime"));
+    flight.wait_for("destroyed", 1);
+    signal("KILL", flight.game());
+    flight.wait_for("recovered", 1);
+    let broken = flight.stop();
+    let seconds = broken.0["ticks"].as_f64().unwrap() / 120.0;
+    let whole = home.json(&words(&format!("{line} --seconds {seconds}")));
+    assert!(broken.value("mission/score") > 0.0);
+    assert_eq!(
+        (broken.hash(), broken.events("destroyed")),
+        (whole.hash(), whole.events("destroyed"))
+    );
 }

@@ -298,6 +298,22 @@ fn commands_in_flight_survive_damage() {
         "slew off",
         "aircraft trainer",
         "scenario runway",
+        "create box",
+        "clear box",
+        "autopilot hold",
+        "weapon gun",
+        "set controls/trigger 1",
+        "drones 2 trainer",
     ];
     fuzz("command", 2000, &seeds, anywhere, in_flight(|engine, path| engine.command(&text(path))));
+}
+
+#[test]
+fn a_scripts_lines_survive_damage() {
+    let seeds = [
+        r#"{"set": {"controls/pitch": 0.25, "controls/gear": true}, "ticks": 12}"#,
+        r#"{"commands": ["autopilot hold"], "watch": "air/mach", "seconds": 1.5}"#,
+    ];
+    let parse = |path: &Path| hardpoint::feeds::Request::parse(&fs::read(path)?).map(drop);
+    fuzz("line.json", 2000, &seeds, anywhere, parse);
 }

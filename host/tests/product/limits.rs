@@ -44,6 +44,8 @@ fn a_file_that_is_too_big_is_refused_unread() {
     }
     hollow(&home, "film.rec", 4 << 30);
     assert_refused(&home, "replay film.rec --verify", "is not a hardpoint recording");
+    hollow(&home, "long.rec", (16 << 30) + 1);
+    assert_refused(&home, "replay long.rec --verify", "long.rec is over the limit of 16 GB");
     hollow(&home, "mission.toml", (4 << 20) + 1);
     assert_refused(&home, "run mission.toml", "mission.toml: is over the limit of 4 MB");
     hollow(&home, "N44W072.hgt", 4 << 30);

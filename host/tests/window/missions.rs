@@ -61,4 +61,11 @@ fn the_editor_places_what_is_clicked_and_its_save_restarts_the_flight() {
     flight.wait_for_event("scenario-loaded");
     let saved = desktop.home.read("quick.toml");
     assert!(saved.starts_with(QUICK) && saved.contains("[[place]]\ntype = "), "{saved}");
+
+    flight.keys("ctrl+z");
+    let is_marked = || desktop.pixels().iter().any(|it| it[..3] == [104, 118, 255]);
+    until("the marker goes", || (!is_marked()).then_some(()));
+    flight.quit();
+    assert_eq!(desktop.home.read("data/hardpoint/missions/unsaved-1.toml"), QUICK);
+    assert_eq!(desktop.home.read("quick.toml"), saved);
 }

@@ -15,6 +15,7 @@ use markers::{GRASP, Marker, markers};
 
 use super::create::{Creatable, creatable};
 use super::{Desk, theme};
+use crate::cli::output;
 use crate::draft::{Draft, Piece};
 use crate::places;
 
@@ -41,6 +42,19 @@ pub struct Editor {
     grip: Grip,
     /// Without its ending.
     file_name: String,
+}
+
+/// Quitting must not lose work, nor change a file that the player chose not to save.
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let Some(folder) = places::missions().filter(|_| self.draft.is_changed()) else { return };
+        let mut paths = (1..).map(|number| folder.join(format!("unsaved-{number}.toml")));
+        let path = paths.find(|path| !path.exists()).expect("there is no last number");
+        output::tell(&match self.draft.save(&path) {
+            Ok(()) => format!("The editor's unsaved work is kept in {}", path.display()),
+            Err(error) => format!("error: {error:#}"),
+        });
+    }
 }
 
 impl Editor {
