@@ -28,7 +28,7 @@ const COMMANDS: &[(&str, &str, &str, Run)] = &[
     ("graphics", "ID|next", "Draws with another driver", Engine::swap_graphics),
     ("reload", "[ID|LIBRARY]", "Loads a plugin's files again and keeps its state; by default the aircraft's", Engine::reload),
         ("create", "ID", "Makes an object of that type, or an aircraft, ahead of the player", |engine, id| engine.create_command(unquoted(id)?)),
-    ("clear", "[ID]", "Removes the objects or the other aircraft with that id; by default all", Engine::clear_command),
+    ("clear", "[ID]", "Removes the objects or the other aircraft with that id; by default all", |engine, id| engine.clear_command(unquoted(id).unwrap_or(""))),
     ("pilot", "ID|none", "Gives the aircraft that pilot", |engine, id| engine.pilot_command(unquoted(id)?)),
     ("restart", "", "Starts this flight again", |engine, _| engine.begin(None, engine.plan.start.clone())),
     ("scenario", "NAME|FILE", "Starts another flight in the same weather", Engine::scenario),
@@ -224,11 +224,9 @@ impl Engine {
         if meant
             .iter()
             .any(|it| [AIRCRAFT, OBJECT, PILOT].contains(&&*it.interface) && is_in_world(it))
+            && !self.events[events..].iter().any(|event| event.kind == "plugin-loaded")
         {
-            self.wake()?;
-            if !self.events[events..].iter().any(|event| event.kind == "plugin-loaded") {
-                self.follow_objects(is_meant)?;
-            }
+            self.follow_objects(is_meant)?;
         }
         if id.is_empty() || is_meant(&flying) {
             // If its file had changed, looking again has reloaded it.

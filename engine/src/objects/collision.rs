@@ -200,8 +200,10 @@ impl World {
         self.for_herds(|herd, around| herd.meet(&grid, around));
 
         let mut pairs = Vec::new();
-        for (index, ball) in grid.balls.iter().enumerate() {
-            let others = grid.near(ball).filter(|&other| other > index);
+        // Only what moves looks about it, so a crowd that stands still costs nothing however dense.
+        let is_still = |index: usize| grid.balls[index].move_m == DVec3::ZERO;
+        for (index, ball) in grid.balls.iter().enumerate().filter(|(index, _)| !is_still(*index)) {
+            let others = grid.near(ball).filter(|&other| other > index || is_still(other));
             pairs.extend(
                 others
                     .filter(|&other| ball.meets(&grid.balls[other]).is_some())

@@ -15,7 +15,7 @@ use super::calling::{FASTEST_MPS, is_place};
 use super::handles::Place;
 use super::kind::{Entry, Stage, ticks};
 use super::object::{More, Object, facing};
-use super::{DeedKind, MOST_THINGS};
+use super::{Deed, DeedKind, MOST_THINGS};
 use crate::world::Mode;
 use crate::{Fault, ValueId, World};
 
@@ -263,6 +263,7 @@ impl World {
             self.add_aircraft(handle, fleet, &placing)?;
         } else {
             self.objects.handles.get_mut().release(handle);
+            self.objects.deeds[1].push(Deed::left_out(handle));
             return Ok(());
         }
         let created = Signal {

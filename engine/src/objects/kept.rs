@@ -184,13 +184,13 @@ impl World {
     pub(crate) fn restore_objects(&mut self, kept: &Kept, codes: Codes) -> Result<(), Fault> {
         let mut objects = Objects::default();
         let mut handles = kept.handles.vacated();
-        let mut places = Vec::new();
+        let (mut places, mut left_out) = (Vec::new(), Vec::new());
         for old in &kept.kinds {
             let mut kind =
                 codes(&old.version).map(|code| blamed(code, Kind::create)).transpose()?;
             match kind.as_mut().filter(|kind| !kind.is_aboard()) {
                 Some(kind) => old.fill(kind, self.day.tick)?,
-                None => old.objects.iter().for_each(|object| handles.release(object.handle)),
+                None => left_out.extend(old.objects.iter().map(|object| object.handle)),
             }
             for (row, object) in kind.iter().flat_map(|kind| &kind.objects).enumerate() {
                 handles.put(object.handle, Place::Object { kind: objects.kinds.len(), row });
@@ -212,7 +212,7 @@ impl World {
         }
         for (old, saved) in kept.rigs.iter().zip(&kept.saved) {
             let Some(&(fleet, row)) = berths.get(&old.handle) else {
-                handles.release(old.handle);
+                left_out.push(old.handle);
                 continue;
             };
             handles.put(old.handle, Place::Rig(objects.rigs.len()));
@@ -231,10 +231,12 @@ impl World {
             }
         }
         (objects.awake, objects.serial) = (kept.awake, kept.serial);
+        left_out.iter().for_each(|&handle| handles.release(handle));
         *objects.handles.get_mut() = handles;
         objects.queue.get_mut().extend(kept.queue.iter().cloned());
         objects.alarms.extend(kept.alarms.iter().copied());
         (objects.missing, objects.deeds[1]) = (kept.missing.clone(), kept.deeds.clone());
+        objects.deeds[1].extend(left_out.into_iter().map(Deed::left_out));
         objects.reports = std::mem::take(&mut self.objects.reports);
         self.objects = objects;
         (0..self.objects.rigs.len()).for_each(|rig| self.sum_burdens(rig));

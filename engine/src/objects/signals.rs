@@ -22,6 +22,17 @@ pub struct Deed {
     pub signal: Signal,
 }
 
+impl Deed {
+    /// Of a thing that has gone because no plugin offers its type. Only its handle is known.
+    pub(super) fn left_out(handle: u64) -> Deed {
+        Deed {
+            kind: DeedKind::Removed,
+            thing: Thing { handle, ..Thing::default() },
+            signal: Signal::new(SIGNAL_REMOVE),
+        }
+    }
+}
+
 /// What became of a thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -42,7 +42,7 @@ struct Line {
     #[command(flatten)]
     fly: FlightOptions,
     /// Prints one JSON object, and nothing else, on standard output
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = None)]
     json: bool,
 }
 

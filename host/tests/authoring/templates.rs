@@ -65,7 +65,7 @@ fn the_object_template_can_be_shot_down_and_is_changed_in_mid_flight() {
     assert_eq!(home.json(&words("check blimp --only acts")).0["passed"], 1);
     let mut flight = home.spawn(&words("dev blimp --aircraft dart --at '0.5 rewind 0'"));
     flight.wait_for("rewound");
-    edit(&project.join("src/lib.rs"), "has burst", "went pop");
+    edit(&project.join("src/lib.rs"), "blimp has burst", "blimp went pop");
     assert!(flight.wait_for("plugin-loaded").contains("blimp"));
     drop(flight);
     home.json(&words("install blimp --yes"));

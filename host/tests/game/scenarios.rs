@@ -168,3 +168,17 @@ fn a_mission_and_its_fight_survive_the_death_of_the_game_process() {
         (whole.hash(), whole.events("destroyed"))
     );
 }
+
+#[test]
+fn a_mission_does_not_wait_for_things_whose_plugin_has_gone() {
+    let home = Home::new();
+    home.write("mods/libprobe.so", crate::probe::rust("kind=objects"));
+    let place = "[[place]]\ntype = 'post'\nat = { north = '1 km', height = '500 m' }";
+    home.write(
+        "posts.toml",
+        format!("version = 1\n{place}\n[[objective]]\ntext = 'Fell it'\ndestroy = 'post'"),
+    );
+    let saved = home.json(&words("run posts.toml --plugins mods --seconds 1 --at '1 save s.json'"));
+    let loaded = home.json(&words("run --at '0 load s.json' --seconds 1"));
+    assert_eq!([saved, loaded].map(|it| it.events("objective-met").len()), [0, 1]);
+}

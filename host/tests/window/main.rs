@@ -215,7 +215,7 @@ fn one_key_rewinds_out_of_a_crash() {
 #[test]
 fn a_recording_is_watched_from_any_time_and_flown_on_from_there() {
     let Some(desktop) = Desktop::with(&[]) else { return };
-    desktop.home.json(&common::words("run --seconds 100 --at '40 aircraft glider' --record f.hpr"));
+    desktop.home.json(&common::words("run --seconds 100 --at '48 aircraft glider' --record f.hpr"));
     let flight = desktop.fly("replay f.hpr");
     flight.keys("space Home F1");
     flight.wait_for_title("replay of trainer, cockpit, paused");

@@ -125,6 +125,9 @@ impl Weapons {
         let weapon = Weapon::ALL.get(place).copied().unwrap_or_else(next);
         self.select(me, weapon);
         let news = match STORES.iter().find(|store| store.weapon == weapon) {
+            Some(store) if self.left(me, weapon) == 1.0 => {
+                format!("1 {}", store.plural.trim_end_matches('s'))
+            }
             Some(store) => format!("{} {}", self.left(me, weapon), store.plural),
             None => "Weapons safe".into(),
         };
