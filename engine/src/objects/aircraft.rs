@@ -4,9 +4,9 @@ use hardpoint_flight::earth::Local;
 use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::abi::world::Placing;
 
-use super::effects::placed;
 use super::handles::Place;
 use super::kind::{Entry, Stage};
+use super::making::placed;
 use super::object::Rig;
 use super::signals::WRECK_S;
 use super::{DeedKind, Effect, Guide, Kind};

@@ -1,21 +1,19 @@
 //! Changes to things. They are plain data, and wait in one queue, so that no plugin is ever called
 //! while the world is half changed.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result};
 use glam::{DQuat, DVec3};
-use hardpoint_files::did_you_mean;
 use hardpoint_flight::body::Body;
 use hardpoint_plugin_api::abi::aircraft::Controls;
 use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::abi::world::Placing;
-use hardpoint_plugin_api::description::Physics;
 use serde::{Deserialize, Serialize};
 
+use super::MOST_THINGS;
 use super::calling::{FASTEST_MPS, is_place};
 use super::handles::Place;
-use super::kind::{Entry, Stage, ticks};
-use super::object::{More, Object, facing};
-use super::{Deed, DeedKind, MOST_THINGS};
+use super::kind::ticks;
+use super::making::placed;
 use crate::world::Mode;
 use crate::{Fault, ValueId, World};
 
@@ -253,147 +251,4 @@ impl World {
         };
         flags & THING_REMOTE != 0
     }
-
-    fn make(&mut self, handle: u64, id: &str, mut placing: Placing, trusted: bool) -> Result<()> {
-        placing.flags &= if trusted { THING_HUMAN | THING_REMOTE } else { 0 };
-        placing.flags |= if self.is_remote(placing.owner) { THING_REMOTE } else { 0 };
-        if let Some(kind) = self.type_named(id) {
-            self.add_object(handle, kind, &placing)?;
-        } else if let Some(fleet) = self.fleet_named(id) {
-            self.add_aircraft(handle, fleet, &placing)?;
-        } else {
-            self.objects.handles.get_mut().release(handle);
-            self.objects.deeds[1].push(Deed::left_out(handle));
-            return Ok(());
-        }
-        let created = Signal {
-            at_ecef_m: placing.position_ecef_m,
-            from: placing.owner,
-            ..Signal::new(SIGNAL_CREATED)
-        };
-        self.tell(handle, &created)?;
-        self.note(DeedKind::Spawned, handle, created);
-        Ok(())
-    }
-
-    pub(super) fn type_named(&self, id: &str) -> Option<usize> {
-        self.kinds().iter().position(|kind| kind.version.id == id && !kind.is_aboard())
-    }
-
-    fn add_object(&mut self, handle: u64, kind: usize, placing: &Placing) -> Result<(), Fault> {
-        let (its, tick) = (&mut self.objects.kinds[kind], self.day.tick);
-        let more = (!its.light).then(|| its.new_mind(tick, &[]).map(More::fresh)).transpose()?;
-        let Placing { position_ecef_m, velocity_ecef_mps, owner, team, flags, .. } = *placing;
-        let row = its.objects.len();
-        its.objects.push(Object {
-            handle,
-            owner,
-            born_tick: tick,
-            position_ecef_m,
-            velocity_ecef_mps,
-            team,
-            flags,
-            slack_m: 0.0,
-            density_kgm3: 0.0,
-            more,
-        });
-        self.objects.handles.get_mut().put(handle, Place::Object { kind, row });
-        self.put_object(kind, row, &placed(placing));
-        Ok(())
-    }
-
-    pub(super) fn put_object(&mut self, kind: usize, row: usize, body: &Body) {
-        let (around, kinds) = self.around_kinds();
-        let (physics, tracked) = (kinds[kind].description.physics, kinds[kind].is_tracked());
-        let object = &mut kinds[kind].objects[row];
-        object.set_body(body, physics);
-        object.slack_m = 0.0;
-        object.feel_air(around.day);
-        if physics == Physics::Grounded {
-            object.stand(around);
-        }
-        if tracked {
-            self.objects.forget_places();
-        }
-    }
-
-    pub(super) fn remove_object(&mut self, kind: usize, row: usize) {
-        let (its, handles) = (&mut self.objects.kinds[kind], self.objects.handles.get_mut());
-        let object = its.objects.swap_remove(row);
-        object.more.iter().for_each(|more| its.drop_mind(&more.mind));
-        handles.release(object.handle);
-        if let Some(moved) = its.objects.get(row) {
-            handles.put(moved.handle, Place::Object { kind, row });
-        }
-        if its.is_tracked() {
-            self.objects.forget_places();
-        }
-    }
-
-    /// Gives a thing a command. A pilot's seats that pilot, unless the one there has it too.
-    pub(crate) fn order(&mut self, handle: u64, line: &str) -> Result<()> {
-        let name = line.split(' ').next().unwrap_or_default();
-        let kinds = self.kinds();
-        let (kind, row) = match self.place_of(handle) {
-            None => return Ok(()),
-            Some(Place::Object { kind, row }) => {
-                (Some(kind).filter(|&it| kinds[it].has_command(name)), row)
-            }
-            Some(Place::Rig(rig)) => {
-                let model = &self.fleet_of(&self.objects.rigs[rig]).model;
-                if model.description.commands.iter().any(|command| command.name == name) {
-                    let private = self.row_mut(rig).private;
-                    let instance = self.fleet_of(&self.objects.rigs[rig]).model.instance();
-                    return instance.map_or(Ok(()), |instance| instance.command(private, line));
-                }
-                let aboard = self.objects.rigs[rig].minds.iter().map(|(kind, _)| *kind);
-                let pilots = (0..kinds.len()).filter(|&kind| kinds[kind].stage() == Stage::Pilots);
-                (aboard.chain(pilots).find(|&kind| kinds[kind].has_command(name)), rig)
-            }
-        };
-        let kind = kind.with_context(|| {
-            let commands = kinds.iter().flat_map(|kind| &kind.description.commands);
-            let hint =
-                did_you_mean(name, commands.map(|it| &it.name).filter(|other| *other != name));
-            format!("{} has no command `{name}`{hint}", self.name_of(handle).unwrap_or_default())
-        })?;
-        if kinds[kind].stage() == Stage::Pilots {
-            self.put_pilot(row, Some(kind))?;
-        }
-        self.call(kind, &[row], Entry::Command(line))?.map_err(|why| anyhow!(why))
-    }
-
-    fn seat(&mut self, handle: u64, id: Option<&str>) -> Result<()> {
-        let pilots =
-            || self.kinds().iter().enumerate().filter(|(_, kind)| kind.stage() == Stage::Pilots);
-        let kind = pilots().find(|(_, kind)| Some(&*kind.version.id) == id).map(|(kind, _)| kind);
-        if let Some(id) = id {
-            let hint = || did_you_mean(id, pilots().map(|(_, kind)| &kind.version.id));
-            ensure!(kind.is_some(), "there is no pilot `{id}`{}", hint());
-        }
-        Ok(self.rig_of(handle).map_or(Ok(()), |rig| self.put_pilot(rig, kind))?)
-    }
-}
-
-impl More {
-    pub(super) fn fresh(mind: super::object::Mind) -> Box<More> {
-        let (body_to_ecef, rates_body_radps, acceleration_ecef_mps2, name) = Default::default();
-        Box::new(More {
-            body_to_ecef,
-            rates_body_radps,
-            acceleration_ecef_mps2,
-            health: 1.0,
-            name,
-            mind,
-        })
-    }
-}
-
-/// The body that a placing asks for.
-pub(super) fn placed(placing: &Placing) -> Body {
-    let Placing { position_ecef_m, velocity_ecef_mps, .. } = *placing;
-    let given =
-        Some(DQuat::from_array(placing.body_to_ecef).normalize()).filter(|it| it.is_finite());
-    let body_to_ecef = given.unwrap_or_else(|| facing(position_ecef_m, velocity_ecef_mps));
-    Body { position_ecef_m, velocity_ecef_mps, body_to_ecef, rates_body_radps: DVec3::ZERO }
 }
