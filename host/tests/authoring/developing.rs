@@ -43,21 +43,9 @@ fn a_first_build_that_fails_waits_for_a_good_one() {
 mod processes {
     use std::fs;
     use std::process::Command;
-    use std::time::{Duration, Instant};
 
     use super::*;
-    use crate::common::PATIENCE;
-
-    fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
-        let start = Instant::now();
-        loop {
-            assert!(start.elapsed() < PATIENCE, "it never came about that {what}");
-            match found() {
-                Some(found) => return found,
-                None => std::thread::sleep(Duration::from_millis(10)),
-            }
-        }
-    }
+    use crate::common::wait_until;
 
     #[test]
     fn building_outlives_the_game_process_and_not_the_flight() {
@@ -84,10 +72,10 @@ mod processes {
         );
         let read_pid =
             || fs::read_to_string(home.path("build.pid")).ok()?.trim().parse::<u32>().ok();
-        let status = format!("/proc/{}/status", until("a build began", read_pid));
+        let status = format!("/proc/{}/status", wait_until("a build began", read_pid));
         drop(flight);
         let is_running =
             || fs::read_to_string(&status).is_ok_and(|status| !status.contains("zombie"));
-        until("the build ended", || (!is_running()).then_some(()));
+        wait_until("the build ended", || (!is_running()).then_some(()));
     }
 }

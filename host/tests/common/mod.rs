@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, LazyLock, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hardpoint::places::{Lease, Places};
 use hardpoint_engine::{Catalog, Engine, Launch, Start, World};
@@ -19,6 +19,20 @@ use tempfile::TempDir;
 
 /// Only a test that is about to fail waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Waits for something to happen, looking less often the longer it takes.
+#[track_caller]
+pub fn wait_until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "it never happened: {what}");
+        let pause = start.elapsed() / 20;
+        std::thread::sleep(pause.clamp(Duration::from_millis(3), Duration::from_millis(50)));
+    }
+}
 
 /// The root of the repository.
 pub fn repository() -> &'static Path {

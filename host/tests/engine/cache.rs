@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::common::{Home, Report, words};
-use crate::probe::{self, signal, status, wait_until};
+use crate::common::{Home, Report, wait_until, words};
+use crate::probe::{self, signal, status};
 
 fn with_own_cache(home: &Home, line: &str) -> Command {
     let mut command = home.command();

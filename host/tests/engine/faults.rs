@@ -4,8 +4,8 @@ use std::io::Read;
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::common::{Home, Report, words};
-use crate::probe::{self, Watched, signal, status, wait_until};
+use crate::common::{Home, Report, wait_until, words};
+use crate::probe::{self, Watched, signal, status};
 
 const RUST_FAULTS: [&str; 8] =
     ["panic", "null", "abort", "exit", "overflow", "loop", "nan", "thread"];

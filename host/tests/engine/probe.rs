@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
-use crate::common::{Home, PATIENCE, repository, words};
+use crate::common::{Home, repository, wait_until, words};
 
 /// The Rust probe with these orders.
 pub fn rust(orders: &str) -> Vec<u8> {
@@ -65,17 +64,6 @@ pub fn stock(home: &Home, id: &str) -> PathBuf {
         .as_str()
         .unwrap()
         .into()
-}
-
-pub fn wait_until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "it never happened: {what}");
-        std::thread::sleep(Duration::from_millis(3));
-    }
 }
 
 /// A command with `--json`, whose events can be watched meanwhile.

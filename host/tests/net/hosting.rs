@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use hardpoint_multiplayer::{Code, PROTOCOL};
 
-use crate::common::{Home, PATIENCE, words};
+use crate::common::{Home, PATIENCE, wait_until, words};
 use crate::gateway::{Gateway, OUTSIDE};
 use crate::party::Party;
-use crate::probe::{signal, wait_until};
+use crate::probe::signal;
 
 fn refusal(line: &str) -> String {
     Home::new().failure(&words(line))

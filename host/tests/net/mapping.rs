@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use hardpoint::mapping::{Mapping, Status};
 
+use crate::common::wait_until;
 use crate::gateway::{Gateway, OUTSIDE};
-use crate::probe::wait_until;
 
 const HOUR: Duration = Duration::from_secs(3600);
 

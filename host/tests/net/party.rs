@@ -10,8 +10,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use serialport::SerialPort;
 
-use crate::common::{Home, words};
-use crate::probe::{signal, wait_until};
+use crate::common::{Home, wait_until, words};
+use crate::probe::signal;
 use crate::serial::Socket;
 
 /// A server, or a player whose script keeps it flying. It is killed when dropped.

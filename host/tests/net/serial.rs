@@ -7,8 +7,7 @@ use std::time::Instant;
 use hardpoint_engine::ports::{Peer, Side};
 use serialport::{SerialPort, TTYPort};
 
-use crate::common::{Home, PATIENCE};
-use crate::probe::wait_until;
+use crate::common::{Home, PATIENCE, wait_until};
 use crate::station::Station;
 
 /// `123456789` with the check value that the CRC's catalogue entry gives.

@@ -8,7 +8,7 @@ use hardpoint_engine::ports::{Peer, Port, PortId, Side};
 use hardpoint_engine::{Engine, Interruption, Launch, Start};
 use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 
-use crate::probe::wait_until;
+use crate::common::wait_until;
 
 pub struct Station {
     pub engine: Engine,

@@ -3,11 +3,10 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::common::{Home, PATIENCE, Report, installed, words};
+use crate::common::{Home, Report, installed, wait_until, words};
 
 pub const SIZE: [usize; 2] = [480, 300];
 
@@ -18,19 +17,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.0.kill().ok();
         self.0.wait().ok();
-    }
-}
-
-/// Waits for something to happen. The limit is only there so that a failure ends.
-#[track_caller]
-pub fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(50));
     }
 }
 
@@ -73,7 +59,7 @@ impl Desktop {
         let manager = Process(
             self.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
         );
-        until("a window manager", || self.xdotool("get_num_desktops").parse::<u32>().ok());
+        wait_until("a window manager", || self.xdotool("get_num_desktops").parse::<u32>().ok());
         manager
     }
 
@@ -117,7 +103,7 @@ pub struct Flight<'a> {
 
 impl Flight<'_> {
     pub fn window(&self) -> String {
-        until("a window", || {
+        wait_until("a window", || {
             let windows = self.desktop.xdotool("search --name ^hardpoint:");
             windows.lines().find(|id| *id != self.desktop.neighbour).map(String::from)
         })
@@ -141,12 +127,12 @@ impl Flight<'_> {
     #[track_caller]
     pub fn wait_for_title(&self, ending: &str) {
         let title = || self.desktop.xdotool(&format!("getwindowname {}", self.window()));
-        until(ending, || title().ends_with(ending).then_some(()));
+        wait_until(ending, || title().ends_with(ending).then_some(()));
     }
 
     #[track_caller]
     pub fn wait_for_event(&self, kind: &str) -> Value {
-        until(kind, || {
+        wait_until(kind, || {
             let events = self.desktop.home.read("events.jsonl");
             let mut events = events.lines().filter_map(|line| serde_json::from_str(line).ok());
             events.find(|event: &Value| event["kind"] == kind)
@@ -159,7 +145,7 @@ impl Flight<'_> {
         let game = fs::read_to_string(&children).unwrap();
         let kill = format!("kill -KILL {}", game.trim());
         assert!(self.desktop.command("sh").args(["-c", &kill]).status().unwrap().success());
-        until("another process", || {
+        wait_until("another process", || {
             fs::read_to_string(&children).ok().filter(|now| *now != game && !now.is_empty())
         });
     }
@@ -167,7 +153,7 @@ impl Flight<'_> {
     /// Waits for the game to end, and gives its report.
     #[track_caller]
     pub fn report(mut self) -> Report {
-        let status = until("the end", || self.process.0.try_wait().unwrap());
+        let status = wait_until("the end", || self.process.0.try_wait().unwrap());
         assert!(status.success(), "{status}: {}", self.desktop.home.read("err"));
         Report(serde_json::from_str(&self.desktop.home.read("out")).unwrap())
     }
@@ -175,7 +161,7 @@ impl Flight<'_> {
     /// Waits for the game to end with status 1, and gives its standard error.
     #[track_caller]
     pub fn failure(mut self) -> String {
-        let status = until("the end", || self.process.0.try_wait().unwrap());
+        let status = wait_until("the end", || self.process.0.try_wait().unwrap());
         assert_eq!(status.code(), Some(1));
         self.desktop.home.read("err")
     }

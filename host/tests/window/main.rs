@@ -7,7 +7,8 @@ mod desktop;
 mod missions;
 mod together;
 
-use desktop::{Desktop, until};
+use common::wait_until;
+use desktop::Desktop;
 
 const SETTINGS: &str = "config/hardpoint/settings.toml";
 
@@ -17,7 +18,7 @@ fn amber(desktop: &Desktop) -> usize {
 }
 
 fn wait_for_a_different_picture(desktop: &Desktop, before: &[[u8; 4]]) {
-    until("a different picture", || {
+    wait_until("a different picture", || {
         let changed = desktop.pixels().iter().zip(before).filter(|(now, then)| now != then).count();
         (changed > before.len() / 50).then_some(())
     });
@@ -43,7 +44,7 @@ fn a_player_takes_off_changes_aircraft_and_view_opens_the_menu_and_quits() {
 
     assert!(amber(&desktop) < 1000);
     flight.keys("Escape");
-    until("the menu", || (amber(&desktop) > 1000).then_some(()));
+    wait_until("the menu", || (amber(&desktop) > 1000).then_some(()));
     flight.keys("q");
     let report = flight.report();
     assert_eq!(report.value("state/crashed"), 0.0);
@@ -131,7 +132,7 @@ fn a_window_of_one_pixel_keeps_the_flight() {
     flight.keys("Tab Escape");
     flight.wait_for_title("paused");
     desktop.xdotool(&format!("windowsize --sync {} 480 300", flight.window()));
-    until("the menu", || (amber(&desktop) > 1000).then_some(()));
+    wait_until("the menu", || (amber(&desktop) > 1000).then_some(()));
     flight.wait_for_event("aircraft-swapped");
     flight.quit();
 }
@@ -164,7 +165,7 @@ fn the_console_completes_and_recalls_commands() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     let flight = desktop.fly("--aircraft trainer");
     flight.keys("ctrl+Return");
-    until("the inspector", || {
+    wait_until("the inspector", || {
         let panel = desktop.pixels().iter().filter(|pixel| pixel[..3] == [31, 23, 17]).count();
         (panel > 20_000).then_some(())
     });
@@ -178,7 +179,7 @@ fn a_lost_graphics_device_is_opened_again_and_the_flight_is_the_same() {
     let Some(desktop) = Desktop::with(&[]) else { return };
     let flight = desktop.fly("--at '0.2 lose-device' --at '1 pause' --at '1 menu'");
     flight.wait_for_title("paused");
-    until("the menu", || (amber(&desktop) > 1000).then_some(()));
+    wait_until("the menu", || (amber(&desktop) > 1000).then_some(()));
     let report = flight.quit();
     assert_eq!(report.events("process-fault"), [""; 0]);
     assert_eq!(report.events("plugin-fault"), [""; 0]);
@@ -277,7 +278,7 @@ fn a_key_engages_the_autopilot_and_the_stick_takes_the_controls_back() {
     assert_eq!(flight.wait_for_event("autopilot")["detail"], "hold");
     desktop.xdotool("keydown Right");
     let handed_back = || desktop.home.read("events.jsonl").contains("off: you have control");
-    until("the hand-over", || handed_back().then_some(()));
+    wait_until("the hand-over", || handed_back().then_some(()));
     desktop.xdotool("keyup Right");
     assert_eq!(flight.quit().value("autopilot/mode"), 0.0);
 }

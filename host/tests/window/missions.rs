@@ -1,6 +1,7 @@
 //! Missions and the editor, by real keys and clicks.
 
-use crate::desktop::{Desktop, until};
+use crate::common::wait_until;
+use crate::desktop::Desktop;
 
 const QUICK: &str = "\
 version = 1 # mine
@@ -36,7 +37,7 @@ fn the_player_takes_over_the_demo() {
     let flight = desktop.fly("demo");
     flight.wait_for_title("chase");
     flight.keys("Return");
-    until("the autopilot's word", || {
+    wait_until("the autopilot's word", || {
         let events = desktop.home.read("events.jsonl").to_lowercase();
         events.lines().any(|it| it.contains("autopilot") && it.contains("off")).then_some(())
     });
@@ -50,7 +51,7 @@ fn the_editor_places_what_is_clicked_and_its_save_restarts_the_flight() {
     let flight = desktop.fly("quick.toml --at '0 menu editor'");
     let wait_for = |what, blue_green_red: [u8; 3], count| {
         let found = || desktop.pixels().iter().filter(|it| it[..3] == blue_green_red).count();
-        until(what, || (found() > count).then_some(()))
+        wait_until(what, || (found() > count).then_some(()))
     };
     wait_for("the editor's main button", [77, 184, 255], 1000);
     desktop.xdotool("mousemove 30 137 click 1");
@@ -64,7 +65,7 @@ fn the_editor_places_what_is_clicked_and_its_save_restarts_the_flight() {
 
     flight.keys("ctrl+z");
     let is_marked = || desktop.pixels().iter().any(|it| it[..3] == [104, 118, 255]);
-    until("the marker goes", || (!is_marked()).then_some(()));
+    wait_until("the marker goes", || (!is_marked()).then_some(()));
     flight.quit();
     assert_eq!(desktop.home.read("data/hardpoint/missions/unsaved-1.toml"), QUICK);
     assert_eq!(desktop.home.read("quick.toml"), saved);

@@ -1,7 +1,7 @@
 //! Hosting, joining and chatting from two real windows.
 
-use crate::common::words;
-use crate::desktop::{Desktop, until};
+use crate::common::{wait_until, words};
+use crate::desktop::Desktop;
 use crate::{SETTINGS, amber};
 
 fn chat(desktop: &Desktop) -> Vec<String> {
@@ -24,7 +24,7 @@ fn one_player_hosts_from_the_menu_another_pastes_the_invite_and_they_chat() {
     host.keys("n h");
     host.wait_for_event("hosting");
     host.keys("ctrl+c Return");
-    let menu_closes = || until("the menu closes", || (amber(&ann) < 1000).then_some(()));
+    let menu_closes = || wait_until("the menu closes", || (amber(&ann) < 1000).then_some(()));
     menu_closes();
 
     let bob = host.beside();
@@ -39,10 +39,10 @@ fn one_player_hosts_from_the_menu_another_pastes_the_invite_and_they_chat() {
     host.wait_for_event("chat");
     ann.xdotool(&format!("windowfocus --sync {anns_window}"));
     host.keys("shift+Return h i Return");
-    until("her answer", || (chat(&bob).len() == 2).then_some(()));
+    wait_until("her answer", || (chat(&bob).len() == 2).then_some(()));
     assert_eq!(chat(&bob), ["bob: Pm;quit", "[team] ann: hi"]);
 
-    until("she ends the game", || {
+    wait_until("she ends the game", || {
         host.keys("Escape n l");
         bob.home.read("events.jsonl").contains("disconnected").then_some(())
     });
