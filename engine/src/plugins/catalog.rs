@@ -1,117 +1,22 @@
 //! What can be flown or drawn with: every id on offer, and the code behind it.
 
 use std::collections::HashMap;
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_files::did_you_mean;
-use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::net::NET;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::folder::{self, MAIN_FILE};
-use super::scan::{Scanner, listings};
+use super::offer::offers;
+use super::scan::Scanner;
+use super::version::file_name;
 use super::watch::{self, News};
-use super::{Entry, Folder, Found, Library, Listing, Place, Problem, Root, Store, kind_of};
-
-/// Exactly one version of one plugin.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Version {
-    /// Its kind's interface.
-    pub interface: String,
-    /// What users type.
-    pub id: String,
-    /// The export behind it: the same as the id, or a data aircraft's reader.
-    pub export: String,
-    /// The library's hash.
-    pub library: u64,
-    /// A data aircraft's files' hash.
-    pub files: Option<u64>,
-    /// The name of the library or folder, for people.
-    pub origin: String,
-}
-
-impl Version {
-    /// Of an export of the library with that hash, at that path.
-    pub fn of(listing: &Listing, library: u64, path: &Path) -> Self {
-        let (interface, id) = (listing.interface.clone(), listing.id.clone());
-        Version { interface, export: id.clone(), id, library, files: None, origin: file_name(path) }
-    }
-
-    /// What a fault of this version's is blamed on.
-    pub fn key(&self) -> u64 {
-        xxh3_64_with_seed(self.id.as_bytes(), self.library ^ self.files.unwrap_or(0))
-    }
-
-    /// Whether its key, or its library's hash, is one of these.
-    pub fn is_among(&self, culprits: &[u64]) -> bool {
-        !culprits.is_empty() && (culprits.contains(&self.key()) || culprits.contains(&self.library))
-    }
-
-    /// Its library's name as a crate has it: `objects-combat` for `libobjects_combat.so`.
-    pub fn library_name(&self) -> String {
-        let stem = self.origin.trim_end_matches(std::env::consts::DLL_SUFFIX);
-        stem.strip_prefix(std::env::consts::DLL_PREFIX).unwrap_or(stem).replace('_', "-")
-    }
-
-    /// Enough of the key to tell versions apart.
-    pub fn tag(&self) -> String {
-        format!("{:08x}", self.key() >> 32)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.origin == self.id {
-            true => write!(out, "{}", self.id),
-            false => write!(out, "{} ({})", self.id, self.origin),
-        }
-    }
-}
-
-/// A version, loaded.
-#[derive(Clone)]
-pub struct Code {
-    /// Which.
-    pub version: Version,
-    /// Its library.
-    pub library: &'static Library,
-    /// A data aircraft's files.
-    pub folder: Option<Arc<Folder>>,
-}
-
-/// An id, as one file offers it.
-#[derive(Clone, Debug)]
-pub struct Offer {
-    /// Its interface, id and summary.
-    pub listing: Listing,
-    /// The plugin's own version; empty for a data aircraft.
-    pub release: String,
-    /// The library or folder.
-    pub path: PathBuf,
-    /// Its rank.
-    pub place: Place,
-    /// The library's hash; none for a data aircraft.
-    pub library: Option<u64>,
-    /// The file that offers the same id from a better place.
-    pub hidden_by: Option<PathBuf>,
-}
-
-impl Offer {
-    /// Whether it is one thing of that interface, and not a reader of folders.
-    pub fn is(&self, interface: &str) -> bool {
-        self.listing.interface == interface && self.listing.accepts.is_empty()
-    }
-
-    /// Its version, unless it is data, which must be read to tell.
-    pub fn version(&self) -> Option<Version> {
-        self.library.map(|hash| Version::of(&self.listing, hash, &self.path))
-    }
-}
+use super::{
+    Code, Entry, Folder, Found, Library, Offer, Place, Problem, Root, Store, Version, kind_of,
+};
 
 /// The plugins in a set of roots.
 pub struct Catalog {
@@ -290,43 +195,4 @@ impl Catalog {
 
 fn missing(version: &Version) -> String {
     format!("version {} of {version} is not here", version.tag())
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn offers(entries: &[Entry]) -> Vec<Offer> {
-    let accepted: Vec<_> = listings(entries).flat_map(|listing| &listing.accepts).collect();
-    let mut offers = Vec::new();
-    let mut best = HashMap::new();
-    for Entry { path, place, found, .. } in entries {
-        let mut offer = |listing: Listing, release: &str, library| {
-            let first =
-                *best.entry((listing.interface.clone(), listing.id.clone())).or_insert(path);
-            let hidden_by = (first != path).then(|| first.clone());
-            let (release, path) = (release.into(), path.clone());
-            offers.push(Offer { listing, release, path, place: *place, library, hidden_by });
-        };
-        match found {
-            Found::Library { hash, manifest } => {
-                manifest
-                    .exports
-                    .iter()
-                    .for_each(|listing| offer(listing.clone(), &manifest.version, Some(*hash)));
-            }
-            Found::Data(forms)
-                if forms.iter().any(|form| form == MAIN_FILE || accepted.contains(&form)) =>
-            {
-                let id = if path.is_dir() {
-                    file_name(path)
-                } else {
-                    file_name(&path.with_extension(""))
-                };
-                offer(Listing { interface: AIRCRAFT.into(), id, ..Listing::default() }, "", None);
-            }
-            _ => {}
-        }
-    }
-    offers
 }

@@ -8,6 +8,7 @@ use hardpoint_flight::body::Pose;
 use super::craft::{Around, Craft, Mode};
 use super::ease::Easing;
 use super::fleet::{Fleet, Sample};
+use super::launch::PARKED_M;
 use super::{Model, World};
 use crate::Fault;
 use crate::trim::{self, Goal};
@@ -54,8 +55,7 @@ impl World {
                 let mass = sample.mass(&fleet.model, &self.day)?;
                 sample.craft.seat(&fleet.model, &mass);
                 trim::for_take_off(&fleet.model, &mut sample, &self.day)?;
-                let flight = sample.flight(&self.day);
-                trim::settle(&fleet.model, &mut sample, &flight, |_| true, false)?;
+                sample.settle(&fleet.model, &self.day, |_| true)?;
             } else if matches!(old.mode, Mode::Flying | Mode::Easing(_)) {
                 let from = old.body.pose();
                 let to = cruise(&fleet.model, &mut sample, self.around())?;
@@ -110,11 +110,12 @@ impl World {
             sample.craft.place(pose.body(), around, model, &mass);
             sample.craft.mode = Mode::Flying;
             sample.craft.give_grace();
-            if self.day.grounded && pose.place.altitude_m - sample.craft.below.elevation_m < 10.0 {
+            if self.day.grounded
+                && pose.place.altitude_m - sample.craft.below.elevation_m < PARKED_M
+            {
                 (sample.craft.controls.throttle, sample.craft.controls.brakes) = (0.0, 1.0);
                 sample.craft.seat(model, &mass);
-                let flight = sample.flight(&self.day);
-                trim::settle(model, &mut sample, &flight, |_| true, false)?;
+                sample.settle(model, &self.day, |_| true)?;
             } else if let Some(pose) = cruise(model, &mut sample, around)? {
                 sample.craft.place(pose.body(), around, model, &mass);
             }

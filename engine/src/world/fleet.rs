@@ -1,15 +1,14 @@
 //! All the aircraft of one model, in shards that threads share out.
 
-use hardpoint_plugin_api::abi::aircraft::{Flight, Loads};
+use hardpoint_plugin_api::abi::aircraft::{Flight, Loads, Mass};
 
 use super::Model;
 use super::craft::{Around, Craft, Day};
 use super::model::Rows;
 use super::shard::{SHARD, Shard};
-use crate::Fault;
 use crate::plugins::Private;
-
 use crate::sharing::share_out;
+use crate::{Fault, trim};
 
 pub(crate) struct Fleet {
     pub model: Model,
@@ -217,12 +216,19 @@ impl Sample {
         result.map(|()| loads)
     }
 
-    /// Its whole mass now.
-    pub fn mass(
+    /// Moves each chosen state to where it rests now.
+    pub fn settle(
         &mut self,
         model: &Model,
         day: &Day,
-    ) -> Result<hardpoint_plugin_api::abi::aircraft::Mass, Fault> {
+        chosen: impl Fn(usize) -> bool,
+    ) -> Result<(), Fault> {
+        let flight = self.flight(day);
+        trim::settle(model, self, &flight, chosen, false)
+    }
+
+    /// Its whole mass now.
+    pub fn mass(&mut self, model: &Model, day: &Day) -> Result<Mass, Fault> {
         let flight = self.flight(day);
         let loads = self.loads(model, &flight, &mut vec![0.0; model.state_count()])?;
         Ok(model.weigh(&loads, &flight).0)

@@ -12,6 +12,8 @@ use super::{Model, TICK_S, TICKS_PER_S};
 const SURE_TICKS: u32 = TICKS_PER_S as u32 / 2;
 /// Forest, town and steep ground wreck an aircraft that rolls faster than this.
 const ROUGH_GROUND_MPS: f64 = 15.0;
+/// Health lost for each metre a second of sink beyond a firm landing.
+const DAMAGE_PER_MPS: f64 = 0.1;
 
 /// What happened to an aircraft: an event's kind and detail.
 pub(crate) type Happening = (&'static str, String);
@@ -20,6 +22,7 @@ impl Craft {
     /// Whether any of it could touch within a tick.
     #[inline]
     pub(super) fn is_near_ground(&self, height_m: f64, model: &Model) -> bool {
+        // Even the steepest slope is further off than this.
         let gap_m = height_m * 0.15 - model.gear.reach_m;
         if gap_m > 20.0 {
             return false;
@@ -51,7 +54,8 @@ impl Craft {
             return None;
         }
         if arriving {
-            self.health -= 0.1 * (touch.sink_mps - model.description.limits.firm_sink_mps).max(0.0);
+            self.health -=
+                DAMAGE_PER_MPS * (touch.sink_mps - model.description.limits.firm_sink_mps).max(0.0);
         }
         let cause = cause.or((self.health <= 0.0).then(|| "the gear collapsed".into()))?;
         // The springs are no model of a crash, so the wreck stays where it first touched.
@@ -117,7 +121,7 @@ impl Craft {
         if from_m.distance_squared(to_m) < 1e-6 {
             return None;
         }
-        let building = around.scenery.building_between(from_m, to_m, 0.6 * model.gear.reach_m)?;
+        let building = around.scenery.building_between(from_m, to_m, model.core_radius_m())?;
         Some(self.wreck(format!("hit {building}")))
     }
 

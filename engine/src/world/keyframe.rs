@@ -9,10 +9,10 @@ use xxhash_rust::xxh3::Xxh3;
 use super::craft::{Craft, Day};
 use super::fleet::Fleet;
 use super::{Model, World};
+use crate::Fault;
 use crate::mission::Director;
 use crate::objects::{self, Codes};
 use crate::plugins::Version;
-use crate::{Fault, trim};
 
 /// Longer than any flight, and far from where a sum of ticks would overflow.
 const MOST_TICKS: u64 = 1 << 48;
@@ -193,16 +193,12 @@ impl Fleet {
             .iter()
             .map(|new| keyframe.states.iter().position(|name| *name == new.name))
             .collect();
-        let (override_columns, overridden): (Vec<_>, Vec<_>) = (keyframe
-            .overridden
-            .iter()
-            .enumerate())
-        .filter_map(|(place, name)| {
+        let carried = keyframe.overridden.iter().enumerate().filter_map(|(place, name)| {
             let readout =
                 description.readouts.iter().position(|new| new.name == *name && new.overridable)?;
             Some((keyframe.inputs.len() + place, readout as u32))
-        })
-        .unzip();
+        });
+        let (override_columns, overridden): (Vec<_>, Vec<_>) = carried.unzip();
         if !overridden.is_empty() {
             model.set_overridden(overridden)?;
         }
@@ -228,14 +224,8 @@ impl Fleet {
         if state_columns.contains(&None) {
             for number in 0..fleet.count() {
                 let mut sample = fleet.sample(number);
-                let flight = sample.flight(&keyframe.day);
-                trim::settle(
-                    &fleet.model,
-                    &mut sample,
-                    &flight,
-                    |state| state_columns[state].is_none(),
-                    false,
-                )?;
+                sample
+                    .settle(&fleet.model, &keyframe.day, |state| state_columns[state].is_none())?;
                 fleet.put(number, sample);
             }
         }

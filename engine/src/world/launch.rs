@@ -13,7 +13,7 @@ use crate::objects::coasted;
 use crate::trim::{self, Goal};
 
 /// One that is placed lower than this is parked.
-const PARKED_M: f64 = 10.0;
+pub(super) const PARKED_M: f64 = 10.0;
 /// How fast a wreck falls in the end, and how it tumbles.
 const TERMINAL_MPS: f64 = 120.0;
 const TUMBLE_RADPS: DVec3 = dvec3(2.2, -0.5, 0.6);
@@ -52,8 +52,7 @@ impl Fleet {
             let level = Pose { place, euler_rad: euler_rad * DVec3::Z, ..Pose::default() };
             sample.craft.place(level.body(), around, model, &mass);
             trim::for_take_off(model, &mut sample, day)?;
-            let flight = sample.flight(day);
-            trim::settle(model, &mut sample, &flight, |_| true, false)?;
+            sample.settle(model, day, |_| true)?;
         } else {
             let air = Air::at(place.altitude_m, day.weather.temperature_offset_k);
             let cruise_mps = air.true_speed_mps(description.speeds.cruise_mps);

@@ -1,6 +1,7 @@
 //! The simulated world: a function of its start and of the changes made to it between ticks.
 
 mod change;
+mod copies;
 mod craft;
 mod ease;
 mod fleet;

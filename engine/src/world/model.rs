@@ -93,6 +93,11 @@ impl Model {
         self.gear.reach_m.max(0.3)
     }
 
+    /// Of the smaller ball that meets buildings, so that a wing tip can pass a corner.
+    pub(super) fn core_radius_m(&self) -> f64 {
+        0.6 * self.gear.reach_m
+    }
+
     /// Whether any of its contacts fold away.
     pub fn has_retracting_gear(&self) -> bool {
         self.description.contacts.iter().any(|contact| contact.retracts)

@@ -21,6 +21,10 @@ use crate::plugins::Private;
 pub(super) const SHARD: usize = 32;
 /// Health lost each second above the airframe's limit.
 const OVERLOAD_PER_S: f64 = 0.1;
+/// The squares of a speed and a rate that only a diverging step reaches.
+const WILD_M2PS2: f64 = 1e10;
+const WILD_RAD2PS2: f64 = 1e5;
+const HALF_TICK_S: f64 = 0.5 * TICK_S;
 
 /// Up to [`SHARD`] aircraft. `inputs` and `states` have a row for each.
 #[derive(Default)]
@@ -34,6 +38,7 @@ pub(crate) struct Shard {
 }
 
 /// Working space for one shard, kept by each thread so that a tick allocates nothing.
+#[derive(Default)]
 struct Scratch {
     flights: [Flight; SHARD],
     loads: [Loads; SHARD],
@@ -45,46 +50,40 @@ struct Scratch {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
-        flights: Default::default(),
-        loads: Default::default(),
-        frames: Default::default(),
-ambients: Default::default(),
-        middles: Default::default(),
-        states: Vec::new(),
-        rates: Vec::new(),
-    }));
+    static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
 }
 
+// Each stage has a loop of its own, in which the processor overlaps one aircraft's divisions with
+// the next's.
 impl Shard {
     pub(super) fn tick(&mut self, model: &Model, around: Around) -> Result<(), Fault> {
-        SCRATCH.with_borrow_mut(|scratch| self.tick_in(scratch, model, around))
+        SCRATCH.with_borrow_mut(|scratch| {
+            self.sense_start(scratch, model, around);
+            scratch.rates.resize(self.states.len(), 0.0);
+            let mut rows = scratch.rows(&self.privates, &self.inputs, &mut self.states);
+            model.tick(&mut rows)?;
+            find_loads(&self.crafts, model, &mut rows)?;
+
+            let mut states = std::mem::take(&mut scratch.states);
+            self.sense_middle(scratch, &mut states, model);
+            let mut rows = scratch.rows(&self.privates, &self.inputs, &mut states);
+            find_loads(&self.crafts, model, &mut rows)?;
+            scratch.states = states;
+            self.advance(scratch, model, around);
+            Ok(())
+        })
     }
 
-    fn tick_in(
-        &mut self,
-        scratch: &mut Scratch,
-        model: &Model,
-        around: Around,
-    ) -> Result<(), Fault> {
-        let Shard { crafts, privates, inputs, states, happenings } = self;
-        let Scratch { flights, loads, frames, ambients, middles, states: middle_states, rates } =
-            scratch;
-        let count = crafts.len();
-        let (flights, loads) = (&mut flights[..count], &mut loads[..count]);
-        let (frames, middles) = (&mut frames[..count], &mut middles[..count]);
-        rates.resize(states.len(), 0.0);
-        middle_states.resize(states.len(), 0.0);
+    /// The horizon, gravity and air are worked out once, for where the middle of the tick will be.
+    /// Only the middle's loads move the aircraft, so the rule keeps its order.
+    #[inline]
+    fn sense_start(&mut self, scratch: &mut Scratch, model: &Model, around: Around) {
+        let Scratch { flights, frames, ambients, .. } = scratch;
         let stirring = !around.day.weather.is_calm();
-
-        // The horizon, gravity and air are worked out once, for where the middle of the tick will be.
-        // Only the middle's loads move the aircraft, so the rule keeps its order. Each stage has a
-        // loop of its own, in which the processor overlaps one aircraft's divisions with the next's.
-        for (craft, frame) in crafts.iter().zip(&mut *frames) {
-            let body = &craft.body;
-            *frame = body.frame_at(body.position_ecef_m + body.velocity_ecef_mps * (0.5 * TICK_S));
+        for (Craft { body, .. }, frame) in self.crafts.iter().zip(&mut *frames) {
+            *frame = body.frame_at(body.position_ecef_m + body.velocity_ecef_mps * HALF_TICK_S);
         }
-        for ((craft, frame), ambient) in crafts.iter_mut().zip(&*frames).zip(&mut *ambients) {
+        for ((craft, frame), ambient) in self.crafts.iter_mut().zip(&*frames).zip(&mut *ambients) {
             craft.look_below(around, model);
             if stirring {
                 craft.stir_air(frame, around, model);
@@ -93,21 +92,22 @@ impl Shard {
             }
             *ambient = around.day.weather.ambient(&frame.local, &craft.stir);
         }
-        for (index, (craft, flight)) in crafts.iter().zip(&mut *flights).enumerate() {
+        for (index, (craft, flight)) in self.crafts.iter().zip(flights).enumerate() {
             let frame = &frames[index];
             craft.sense(frame, &ambients[index], around.day, flight);
             flight.altitude_m +=
-                craft.body.velocity_ecef_mps.dot(frame.local.down_ecef) * (0.5 * TICK_S);
+                craft.body.velocity_ecef_mps.dot(frame.local.down_ecef) * HALF_TICK_S;
             flight.height_m = flight.altitude_m - craft.below.elevation_m;
         }
-        let mut rows = Rows { flights, privates, inputs, states, rates, loads };
-        model.tick(&mut rows)?;
-        model.loads(&mut rows)?;
-        bear(crafts, model, flights, loads);
+    }
 
-        middle_states.copy_from_slice(states);
-        let flying =
-            || crafts.iter().enumerate().filter(|(_, craft)| matches!(craft.mode, Mode::Flying));
+    /// Half a step, with the loads at the start. `states` becomes the middle's.
+    #[inline]
+    fn sense_middle(&self, scratch: &mut Scratch, states: &mut Vec<f64>, model: &Model) {
+        let Scratch { flights, loads, frames, ambients, middles, rates, .. } = scratch;
+        states.clone_from(&self.states);
+        let crafts = || self.crafts.iter().take(SHARD).enumerate();
+        let flying = || crafts().filter(|(_, craft)| matches!(craft.mode, Mode::Flying));
         for (index, craft) in flying() {
             let (mass, push) = model.weigh(&loads[index], &flights[index]);
             let mut change = craft.body.change(&frames[index], &mass, push);
@@ -116,7 +116,7 @@ impl Shard {
                 (change.acceleration_ecef_mps2, change.angular_body_radps2) =
                     (DVec3::ZERO, DVec3::ZERO);
             }
-            middles[index] = craft.body.after(&change, 0.5 * TICK_S);
+            middles[index] = craft.body.after(&change, HALF_TICK_S);
         }
         for (index, craft) in flying() {
             let (frame, flight, middle) =
@@ -124,26 +124,22 @@ impl Shard {
             frame.body_to_ecef = DMat3::from_quat(middle.body_to_ecef);
             ambients[index].sense(middle, frame, flight);
             flight.height_m = flight.altitude_m - craft.below.elevation_m;
-            flight.time_s += 0.5 * TICK_S;
-            flight.fuel_kg =
-                larger(craft.fuel_kg - loads[index].fuel_flow_kgps * 0.5 * TICK_S, 0.0);
-            integrate(model, index, middle_states, rates, 0.5 * TICK_S);
+            flight.time_s += HALF_TICK_S;
+            flight.fuel_kg = larger(craft.fuel_kg - loads[index].fuel_flow_kgps * HALF_TICK_S, 0.0);
+            integrate(model, index, states, rates, HALF_TICK_S);
         }
-        model.loads(&mut Rows {
-            flights,
-            privates,
-            inputs,
-            states: middle_states,
-            rates,
-            loads,
-        })?;
-        bear(crafts, model, flights, loads);
+    }
 
+    /// The whole step, with the loads at the middle.
+    #[inline]
+    fn advance(&mut self, scratch: &Scratch, model: &Model, around: Around) {
+        let Scratch { flights, loads, frames, middles, rates, .. } = scratch;
+        let Shard { crafts, states, happenings, .. } = self;
         for (index, craft) in crafts.iter_mut().enumerate() {
             let (frame, flight) = (&frames[index], &flights[index]);
             craft.body_before = craft.body;
             craft.grace_ticks = craft.grace_ticks.saturating_sub(1);
-            let mut happening = match &mut craft.mode {
+            let happening = match &mut craft.mode {
                 Mode::Flying => {
                     integrate(model, index, states, rates, TICK_S);
                     craft.fly(&middles[index], frame, flight, &loads[index], around, model)
@@ -171,29 +167,35 @@ impl Shard {
                     None
                 }
             };
-            // This also catches what is not a number. The loads were finite, so no plugin is to blame.
-            let Body { velocity_ecef_mps, rates_body_radps, .. } = craft.body;
-            if !(velocity_ecef_mps.length_squared() < 1e10
-                && rates_body_radps.length_squared() < 1e5)
-            {
-                craft.body = craft.body_before;
-                happening = Some(
-                    craft.wreck("broke up: its loads changed faster than a tick can follow".into()),
-                );
-            }
-            if let (Some(happening), 0) = (happening, craft.number) {
+            if let (Some(happening), 0) = (craft.break_up_if_wild().or(happening), craft.number) {
                 happenings.push(happening);
             }
         }
-        Ok(())
     }
 }
 
+impl Scratch {
+    #[inline]
+    fn rows<'a>(
+        &'a mut self,
+        privates: &'a [Private],
+        inputs: &'a [f64],
+        states: &'a mut [f64],
+    ) -> Rows<'a> {
+        let count = privates.len();
+        let (flights, loads) = (&self.flights[..count], &mut self.loads[..count]);
+        Rows { flights, privates, inputs, states, rates: &mut self.rates, loads }
+    }
+}
+
+/// The plugin's loads, and what the fittings add to them.
 #[inline]
-fn bear(crafts: &[Craft], model: &Model, flights: &[Flight], loads: &mut [Loads]) {
-    for ((craft, flight), loads) in crafts.iter().zip(flights).zip(loads) {
+fn find_loads(crafts: &[Craft], model: &Model, rows: &mut Rows) -> Result<(), Fault> {
+    model.loads(rows)?;
+    for ((craft, flight), loads) in crafts.iter().zip(rows.flights).zip(&mut *rows.loads) {
         craft.bear(model, flight, loads);
     }
+    Ok(())
 }
 
 /// Moves one aircraft's states on, within their bounds.
@@ -209,6 +211,20 @@ fn integrate(model: &Model, index: usize, states: &mut [f64], rates: &[f64], ste
 }
 
 impl Craft {
+    /// Takes back a step that no aircraft could make. This also catches what is not a number. The
+    /// loads were finite, so no plugin is to blame.
+    #[inline]
+    fn break_up_if_wild(&mut self) -> Option<Happening> {
+        let Body { velocity_ecef_mps, rates_body_radps, .. } = self.body;
+        if velocity_ecef_mps.length_squared() < WILD_M2PS2
+            && rates_body_radps.length_squared() < WILD_RAD2PS2
+        {
+            return None;
+        }
+        self.body = self.body_before;
+        Some(self.wreck("broke up: its loads changed faster than a tick can follow".into()))
+    }
+
     fn stir_air(&mut self, frame: &Frame, around: Around, model: &Model) {
         let day = around.day;
         let at = Encounter {

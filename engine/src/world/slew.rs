@@ -41,7 +41,7 @@ impl Craft {
                 && (height_m(to_m) < clearance_m.min(height_m(from_m)) - 1e-4
                     || around
                         .scenery
-                        .building_between(from_m, to_m, 0.6 * model.gear.reach_m)
+                        .building_between(from_m, to_m, model.core_radius_m())
                         .is_some());
             if !blocked {
                 self.body.position_ecef_m = to_m;
