@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_files::{did_you_mean, number};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
-use hardpoint_plugin_api::abi::display::DISPLAY;
 use hardpoint_plugin_api::abi::graphics::GRAPHICS;
 use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
@@ -59,17 +58,12 @@ impl Engine {
     pub fn commands(&self) -> Vec<Command> {
         let own =
             COMMANDS.iter().map(|(name, arguments, help, _)| Command::new(name, arguments, help));
-        let displays =
-            self.catalog.shown(DISPLAY).filter_map(|offer| offer.listing.driver.as_ref());
-        let drivers = displays
-            .chain(self.graphics().map(|driver| &driver.description))
-            .flat_map(|driver| &driver.commands);
         let others = self
             .host_commands
             .iter()
             .chain(&self.world.model().description.commands)
             .chain(self.catalog.aboard().flat_map(|(_, aboard)| &aboard.commands))
-            .chain(drivers);
+            .chain(self.driver_commands());
         own.chain(others.cloned()).collect()
     }
 
@@ -83,7 +77,8 @@ impl Engine {
         } else if self.world.model().description.commands.iter().any(|command| command.name == name)
         {
             self.act(Action::Command(line.into()))
-        } else if self.is_aboard_command(name) {
+        } else if self.aboard().flat_map(|(_, it)| &it.commands).any(|command| command.name == name)
+        {
             let line = format!("{name} {}", arguments.trim());
             self.wake().and_then(|()| self.act(Action::Command(line.trim_end().into())))
         } else {
@@ -98,17 +93,6 @@ impl Engine {
             })
         };
         result.map_err(|error| self.contain(error))
-    }
-
-    fn is_aboard_command(&self, name: &str) -> bool {
-        let running = self
-            .world
-            .kinds()
-            .iter()
-            .filter(|kind| kind.is_aboard())
-            .map(|kind| &*kind.description);
-        let mut aboard = running.chain(self.catalog.aboard().map(|(_, description)| description));
-        aboard.any(|description| description.commands.iter().any(|command| command.name == name))
     }
 
     fn set_command(&mut self, arguments: &str) -> Result<()> {

@@ -329,14 +329,13 @@ impl Engine {
         own.chain(self.settings.values().map(|(info, _)| info.clone())).collect()
     }
 
+    fn info(&self, id: ValueId) -> Option<ValueInfo> {
+        self.world.describe(id).or_else(|| self.settings.get(&id).map(|(info, _)| info.clone()))
+    }
+
     /// A value for people, or an error that names the nearest real one.
     pub fn describe(&self, name: &str) -> Result<ValueInfo> {
-        let id = ValueId::named(name);
-        let found = self
-            .world
-            .describe(id)
-            .or_else(|| self.settings.get(&id).map(|(info, _)| info.clone()));
-        found.ok_or_else(|| {
+        self.info(ValueId::named(name)).ok_or_else(|| {
             let names = self.values().into_iter().map(|value| value.name);
             anyhow::anyhow!(
                 "there is no value `{name}`{}",

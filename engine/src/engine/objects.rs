@@ -9,6 +9,7 @@ use hardpoint_plugin_api::abi::object::{
     NOBODY, OBJECT, PLAYER, SIGNAL_REMOVE, Signal, THING_REMOTE,
 };
 use hardpoint_plugin_api::abi::world::Placing;
+use hardpoint_plugin_api::description::ObjectDescription;
 
 use super::{Action, Engine};
 use crate::objects::Effect;
@@ -34,6 +35,12 @@ impl Engine {
     /// Loads every type and pilot, unless the world has them.
     pub fn wake(&mut self) -> Result<()> {
         if self.world.is_awake() { Ok(()) } else { self.provide() }
+    }
+
+    /// The fittings and the pilots by id: those that run, and then those on offer.
+    pub(super) fn aboard(&self) -> impl Iterator<Item = (&str, &ObjectDescription)> {
+        let running = self.world.kinds().iter().filter(|kind| kind.is_aboard());
+        running.map(|kind| (&*kind.version.id, &*kind.description)).chain(self.catalog.aboard())
     }
 
     /// Gives the world what it lacks. The keyframe that follows names the new versions.

@@ -6,10 +6,10 @@ use anyhow::{Error, Result};
 use hardpoint_plugin_api::abi::Status;
 use hardpoint_plugin_api::abi::display::{DISPLAY, View};
 use hardpoint_plugin_api::abi::graphics::{GRAPHICS, GraphicsTable};
+use hardpoint_plugin_api::description::Command;
 use hardpoint_plugin_api::sdk::display::Canvas;
 
 use super::objects::supply;
-
 use super::{Engine, Plan};
 use crate::drivers::{Driver, Rights, Scene, Settings};
 use crate::objects::fitted_values;
@@ -195,6 +195,14 @@ impl Engine {
             Ok(()) => Ok(true),
             Err(fault) => self.recover(fault).map(|()| false),
         }
+    }
+
+    /// Those of the displays on offer and of the graphics driver that is drawing.
+    pub(super) fn driver_commands(&self) -> impl Iterator<Item = &Command> {
+        let displays =
+            self.catalog.shown(DISPLAY).filter_map(|offer| offer.listing.driver.as_ref());
+        let drivers = displays.chain(self.graphics().map(|driver| &driver.description));
+        drivers.flat_map(|driver| &driver.commands)
     }
 
     /// Carries out a driver's command, if a driver has it.

@@ -1,24 +1,21 @@
 //! What a player may not do while others share the sky.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use hardpoint_plugin_api::abi::object::{PLAYER, THING_DESTROYED, THING_ON_GROUND};
+use hardpoint_plugin_api::description::Fairness;
 
 use super::Engine;
 use crate::{Role, Start, ValueId};
 
 /// These would put another world in the place of the one that the others are in.
 const SOLITARY: [&str; 5] = ["rewind", "fly-again", "load", "restart", "scenario"];
-/// By name, whichever plugin has them.
-const CHEATS: [&str; 4] = ["slew", "resupply", "drive", "ride"];
+/// Of the host's own commands. A plugin says how fair its own are.
+const CHEATS: [&str; 2] = ["slew", "ride"];
 /// These are cheats too, but not for a server that has no player.
 const CREATING: [&str; 4] = ["create", "clear", "drones", "killers"];
-/// These are for an aircraft that is parked, or new.
-const REFITS: [&str; 2] = ["aircraft", "arm"];
+/// A refit is for an aircraft that is younger than this, or is on the ground and slower than this.
 const NEW_S: f64 = 5.0;
 const PARKED_MPS: f64 = 1.0;
-/// Besides the controls, what a pilot has switches for.
-const SWITCHES: [&str; 6] =
-    ["autopilot/", "weapons/selected", "radar/on", "radar/mode", "radar/lock", "radar/humans"];
 
 /// Who the flight is shared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,37 +75,58 @@ impl Engine {
             !SOLITARY.contains(&name),
             "`{name}` does not work in a multiplayer game; `leave` it first"
         );
-        if cheats {
-            return Ok(());
-        }
-        if CHEATS.contains(&name) || CREATING.contains(&name) && !dedicated {
-            bail!("`{name}` is off in a multiplayer game, unless its host allows cheats");
-        }
-        let is_at_ease = self.world.thing(PLAYER).is_some_and(|own| {
-            let parked = own.is(THING_ON_GROUND) && own.velocity_ecef_mps.length() < PARKED_MPS;
-            !own.is(THING_DESTROYED) && (parked || own.age_s < NEW_S)
-        });
+        let fairness = match name {
+            _ if cheats => Fairness::Fair,
+            _ if CHEATS.contains(&name) || CREATING.contains(&name) && !dedicated => {
+                Fairness::Cheat
+            }
+            "aircraft" => Fairness::Refit,
+            _ => self.declared_fairness(name),
+        };
         ensure!(
-            is_at_ease || !REFITS.contains(&name),
+            fairness != Fairness::Cheat,
+            "`{name}` is off in a multiplayer game, unless its host allows cheats"
+        );
+        ensure!(
+            fairness != Fairness::Refit || self.may_refit(),
             "in a multiplayer game `{name}` works only when parked, or in an aircraft's first {NEW_S} s"
         );
         Ok(())
     }
 
+    /// The least fair of the plugins' commands of that name.
+    fn declared_fairness(&self, name: &str) -> Fairness {
+        let aboard = self.aboard().flat_map(|(_, description)| &description.commands);
+        let commands =
+            aboard.chain(&self.world.model().description.commands).chain(self.driver_commands());
+        commands.filter(|it| it.name == name).map(|it| it.fairness).max().unwrap_or_default()
+    }
+
+    fn may_refit(&self) -> bool {
+        self.world.thing(PLAYER).is_some_and(|own| {
+            let parked = own.is(THING_ON_GROUND) && own.velocity_ecef_mps.length() < PARKED_MPS;
+            !own.is(THING_DESTROYED) && (parked || own.age_s < NEW_S)
+        })
+    }
+
+    /// Refuses to set a value that the rules do not allow.
     #[inline]
     pub(super) fn check_value(&self, id: ValueId) -> Result<()> {
         let Rules::Shared { cheats: false, .. } = self.rules else { return Ok(()) };
-        let described = self
-            .world
-            .describe(id)
-            .or_else(|| self.settings.get(&id).map(|(info, _)| info.clone()));
-        let Some(info) = described else { return Ok(()) };
+        let Some(info) = self.info(id) else { return Ok(()) };
         ensure!(
             matches!(info.role, Role::Control | Role::Setting | Role::Derived)
-                || SWITCHES.iter().any(|start| info.name.starts_with(start)),
+                || self.is_switch(id),
             "`{}` cannot be set in a multiplayer game, unless its host allows cheats",
             info.name
         );
         Ok(())
+    }
+
+    fn is_switch(&self, id: ValueId) -> bool {
+        self.aboard().any(|(owner, description)| {
+            let mut switches = description.values.iter().filter(|value| value.switch);
+            switches.any(|value| ValueId::under(owner, &value.input.name) == id)
+        })
     }
 }

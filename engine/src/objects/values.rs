@@ -104,7 +104,7 @@ impl World {
             }
             return Ok(());
         };
-        let ObjectValue { input, read_only } = &self.kinds()[kind].description.values[column];
+        let ObjectValue { input, read_only, .. } = &self.kinds()[kind].description.values[column];
         let (value, tick) = (value.clamp(input.min, input.max), self.day.tick);
         if *read_only {
             return Ok(());

@@ -266,7 +266,11 @@ pub fn world(aircraft: &str, start: &Start) -> World {
 
 /// An engine in this process, with a run's folder of its own.
 pub fn engine(home: &Home, aircraft: &str) -> Engine {
-    let mut catalog = catalog(hardpoint_engine::as_path(aircraft).as_slice());
+    engine_of(catalog(hardpoint_engine::as_path(aircraft).as_slice()), home, aircraft)
+}
+
+/// The same, with the plugins of a catalog.
+pub fn engine_of(mut catalog: Catalog, home: &Home, aircraft: &str) -> Engine {
     catalog.store.run = home.path("");
     let scenery = Scenery::generated(DEFAULT_SEED).into();
     Engine::launch(

@@ -9,4 +9,5 @@ mod loading;
 mod physics;
 mod probe;
 mod recording;
+mod rules;
 mod sounds;

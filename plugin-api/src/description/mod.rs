@@ -77,11 +77,39 @@ pub struct Command {
     pub arguments: String,
     /// One line.
     pub help: String,
+    /// When a player may give it among others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fairness: Fairness,
+}
+
+/// When a command may be given in a multiplayer game whose host allows no cheats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fairness {
+    /// At any time.
+    #[default]
+    Fair,
+    /// Only to an aircraft that is parked or new, as when it is armed.
+    Refit,
+    /// Never.
+    Cheat,
 }
 
 impl Command {
-    /// From its three fields.
+    /// One that is fair.
     pub fn new(name: &str, arguments: &str, help: &str) -> Self {
-        Command { name: name.into(), arguments: arguments.into(), help: help.into() }
+        let (name, arguments, help) = (name.into(), arguments.into(), help.into());
+        Command { name, arguments, help, fairness: Fairness::Fair }
     }
+
+    /// The same, as a refit or a cheat.
+    #[must_use]
+    pub fn counted_as(self, fairness: Fairness) -> Self {
+        Command { fairness, ..self }
+    }
+}
+
+/// A host refuses a key that it does not know, so a later key is written only where it is used.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

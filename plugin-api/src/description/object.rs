@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Input, Shape};
+use super::{Command, Input, Shape, is_default};
 use crate::abi::object::{
     GROUP_AIRCRAFT, GROUP_EFFECTS, GROUP_SCENERY, GROUP_TARGETS, GROUP_WEAPONS,
 };
@@ -127,6 +127,9 @@ pub struct ObjectValue {
     pub input: Input,
     /// Only the object itself changes it.
     pub read_only: bool,
+    /// A player may set it in a multiplayer game, as they may a control.
+    #[serde(skip_serializing_if = "is_default")]
+    pub switch: bool,
 }
 
 /// The place of a value in [`ObjectDescription::values`].
@@ -134,10 +137,19 @@ pub struct ObjectValue {
 pub struct ObjectValueId(pub usize);
 
 impl ObjectDescription {
-    /// Adds a value that anybody may set.
-    pub fn input(&mut self, input: Input) -> ObjectValueId {
-        self.values.push(ObjectValue { input, read_only: false });
+    fn add(&mut self, value: ObjectValue) -> ObjectValueId {
+        self.values.push(value);
         ObjectValueId(self.values.len() - 1)
+    }
+
+    /// Adds a value that anybody may set. In a multiplayer game that is a cheat, unless it is a control.
+    pub fn input(&mut self, input: Input) -> ObjectValueId {
+        self.add(ObjectValue { input, ..ObjectValue::default() })
+    }
+
+    /// Adds a switch or a knob of the pilot's, which they may set in a multiplayer game too.
+    pub fn switch(&mut self, input: Input) -> ObjectValueId {
+        self.add(ObjectValue { input, switch: true, ..ObjectValue::default() })
     }
 
     /// Adds a number that can be edited in flight.
@@ -153,8 +165,7 @@ impl ObjectDescription {
     /// Adds a number that the object writes for others to read.
     pub fn readout(&mut self, name: &str, start: f64, help: &str) -> ObjectValueId {
         let input = Input::parameter(name, start, help);
-        self.values.push(ObjectValue { input, read_only: true });
-        ObjectValueId(self.values.len() - 1)
+        self.add(ObjectValue { input, read_only: true, ..ObjectValue::default() })
     }
 
     /// Adds a command.

@@ -106,7 +106,9 @@ impl Panel {
             "Adds to the route",
         );
         let mut input = |name: &str, default, (min, max), help| {
-            it.input(Input::parameter(&format!("autopilot/{name}"), default, help).within(min, max))
+            it.switch(
+                Input::parameter(&format!("autopilot/{name}"), default, help).within(min, max),
+            )
         };
         let nobody = NOBODY as f64;
         let numbers =

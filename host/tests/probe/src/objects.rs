@@ -35,10 +35,11 @@ impl Object for Counter {
         };
         (it.radius_m, it.period_s) = (2.0, Some(0.0));
         it.command("fire", "", "");
-        it.command("echo", "", "");
-
+        it.commands.push(Command::new("echo", "", "").counted_as(Fairness::Cheat));
         let (ticks, heard) = (it.readout("ticks", 0.0, ""), it.readout("heard", 0.0, ""));
-        Ok(Counter { ticks, heard, carried_kg: it.parameter("carried-kg", 0.0, "") })
+        let carried_kg = it.parameter("carried-kg", 0.0, "");
+        it.switch(Input::parameter("light", 0.0, ""));
+        Ok(Counter { ticks, heard, carried_kg })
     }
 
     fn tick(&self, me: &mut Me<Memory>) {

@@ -26,9 +26,9 @@ fn flight<S>(me: &Me<S>) -> Flight {
     *me.flight.as_deref().expect("a fitting is always given its aircraft's flight")
 }
 
-/// Adds a value that is 0 or 1.
-fn switch(description: &mut ObjectDescription, name: &str, on: bool, help: &str) -> ObjectValueId {
-    description.input(Input::parameter(name, on.into(), help).within(0.0, 1.0))
+/// A value that is 0 or 1.
+fn toggle(name: &str, on: bool, help: &str) -> Input {
+    Input::parameter(name, on.into(), help).within(0.0, 1.0)
 }
 
 fn on(value: f64) -> bool {

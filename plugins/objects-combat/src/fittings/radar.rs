@@ -4,7 +4,7 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::ballistics::Weapon;
 use serde::{Deserialize, Serialize};
 
-use super::{choice, fitting, on, switch, tell};
+use super::{choice, fitting, on, tell, toggle};
 use crate::missile::{SIGNAL_CHASED, WARNING_PERIOD_S};
 use crate::{ASLEEP_S, thing_in};
 
@@ -164,11 +164,11 @@ impl Object for Radar {
         let range = |name, range_m, help| Input::parameter(name, range_m, help).within(0.0, 5e5);
         it.readout("scan-deg", SCAN_DEG, "How far either side of the nose it scans");
         Ok(Radar {
-            on: switch(it, "on", false, "1 while it is on; selecting a weapon turns it on"),
-            mode: it.input(mode.within(0.0, 3.0)),
-            lock_mode: switch(it, "lock-mode", true, "1 holds the first pick"),
-            intel: switch(it, "intel", false, "1 boxes everything in view on the HUD"),
-            humans_only: switch(it, "humans-only", false, "1 ignores drones"),
+            on: it.switch(toggle("on", false, "1 while it is on; selecting a weapon turns it on")),
+            mode: it.switch(mode.within(0.0, 3.0)),
+            lock_mode: it.switch(toggle("lock-mode", true, "1 holds the first pick")),
+            intel: it.input(toggle("intel", false, "1 boxes everything in view on the HUD")),
+            humans_only: it.switch(toggle("humans-only", false, "1 ignores drones")),
             range_m: it.input(range("range-m", 18_500.0, "How far it sees all round")),
             scan_m: it.input(range("scan-m", 75_000.0, "How far it scans ahead")),
             target: it.readout("target", NONE, "The handle of what it has picked"),

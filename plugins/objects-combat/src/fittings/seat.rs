@@ -72,7 +72,12 @@ impl Object for Seat {
     fn create(_: &str, it: &mut ObjectDescription) -> Result<Self> {
         *it = fitting("Ejection seat", 0.05);
         it.command("eject", "", "Leaves the aircraft, which is lost");
-        it.command("drive", "[on|off]", "Steers the nearest vehicle with the stick and throttle");
+        let drive = Command::new(
+            "drive",
+            "[on|off]",
+            "Steers the nearest vehicle with the stick and throttle",
+        );
+        it.commands.push(drive.counted_as(Fairness::Cheat));
         Ok(Seat {
             handle: it.control("eject", "Ejects when it has been held for a second"),
             pulled: it.readout("pulled", 0.0, "From 0 to 1, as the handle is held"),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stores::{Loadout, STORES};
 use super::supply::{self, Visit};
-use super::{choice, fitting, flight, on, switch, tell};
+use super::{choice, fitting, flight, on, tell, toggle};
 use crate::ballistics::Stock;
 use crate::{bomb, gun, missile, shed_by, thing_in};
 
@@ -250,11 +250,17 @@ impl Object for Weapons {
 
     fn create(_: &str, it: &mut ObjectDescription) -> Result<Self> {
         *it = fitting("Weapons", IDLE_S);
-        it.command("arm", "[gun|air|ground|all|none]", "Loads as much as the aircraft can lift");
+        let arm = Command::new(
+            "arm",
+            "[gun|air|ground|all|none]",
+            "Loads as much as the aircraft can lift",
+        );
+        it.commands.push(arm.counted_as(Fairness::Refit));
         it.command("weapon", "gun|bomb|short|medium|ground|next|none", "Selects a weapon");
         it.command("flare", "", "Drops a flare, which may decoy a short-range missile");
         it.command("jettison", "", "Drops all bombs and missiles, unarmed");
-        it.command("resupply", "", "Refuels, repairs and rearms at once");
+        let resupply = Command::new("resupply", "", "Refuels, repairs and rearms at once");
+        it.commands.push(resupply.counted_as(Fairness::Cheat));
         let selected = "0 none, 1 gun, 2 bomb, 3 short, 4 medium, 5 ground missile";
         let mut count = |store: &super::stores::Store| {
             it.readout(store.value, 0.0, &format!("How many {} are left", store.plural))
@@ -262,8 +268,8 @@ impl Object for Weapons {
         Ok(Weapons {
             counts: STORES.each_ref().map(&mut count),
             trigger: it.control("trigger", "Fires the gun while held, or one bomb or missile"),
-            selected: it.input(Input::parameter("selected", 0.0, selected).within(0.0, 5.0)),
-            unlimited: switch(it, "unlimited", false, "1 never runs out of what is loaded"),
+            selected: it.switch(Input::parameter("selected", 0.0, selected).within(0.0, 5.0)),
+            unlimited: it.input(toggle("unlimited", false, "1 never runs out of what is loaded")),
             flares: it.readout("flares", FLARES, "How many flares are left"),
             fired: it.readout("rounds-fired", 0.0, "Since the flight began"),
             firing: it.readout("firing", 0.0, "1 while the gun fires"),
