@@ -80,7 +80,7 @@ impl Session {
 
     /// Carries out a command line if it is one of a game's, and says whether it was.
     pub(super) fn net_command(&mut self, line: &str) -> Result<bool> {
-        let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (name, rest) = super::line::split(line);
         if !net::is_command(name) {
             return Ok(false);
         }
@@ -90,7 +90,7 @@ impl Session {
             .with_context(|| format!("`{name}` needs a multiplayer game: host or join one"))?;
         match name {
             "leave" => self.disconnect(),
-            _ => net.command(&mut self.engine, name, rest.trim())?,
+            _ => net.command(&mut self.engine, name, rest)?,
         }
         Ok(true)
     }

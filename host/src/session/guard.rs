@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_scenery::mission::is_path;
 
+use super::line;
 use crate::cli::FlightOptions;
 use crate::cli::output::is_stdout;
 use crate::places;
@@ -16,6 +17,7 @@ pub struct Guard {
     taken: Vec<(&'static str, PathBuf)>,
 }
 
+/// The endings of the files that an aircraft, a plugin or scenery is made of.
 const DATA: [&str; 9] = ["toml", "dml", "glb", "gltf", "bin", "so", "dll", "dylib", "hgt"];
 
 fn is_same(a: &Path, b: &Path) -> bool {
@@ -26,10 +28,9 @@ fn is_same(a: &Path, b: &Path) -> bool {
 }
 
 /// The file that a command line names, if it is one of these commands.
-fn file_of<'a>(line: &'a str, commands: &[&str]) -> Option<&'a Path> {
-    let (_, file) =
-        line.split_once(char::is_whitespace).filter(|(name, _)| commands.contains(name))?;
-    Some(Path::new(file.trim().trim_matches(['"', '\''])))
+fn file_of<'a>(command_line: &'a str, commands: &[&str]) -> Option<&'a Path> {
+    let (name, argument) = line::split(command_line);
+    line::path(argument).filter(|_| commands.contains(&name))
 }
 
 impl Guard {

@@ -2,13 +2,15 @@
 //! only in who calls [`Session::tick`], and when.
 
 mod company;
-mod feeding;
+mod due;
 mod guard;
+pub mod line;
 mod log;
 pub mod mail;
 mod photographer;
 mod record;
 mod reloader;
+mod report;
 pub mod script;
 pub mod spool;
 mod trace;
@@ -21,17 +23,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 pub use guard::Guard;
 use hardpoint_engine::blackbox::Panel;
-use hardpoint_engine::{Contained, Engine, Event, Message, TICK_S};
+use hardpoint_engine::{Engine, Event, Message};
 use log::Log;
 pub use photographer::{Photographer, USUAL_SIZE, picture_commands};
 use record::Record;
 use reloader::Reloader;
+pub use report::values_json;
 use script::Step;
-use serde_json::{Value, json};
+use serde_json::Value;
 use trace::Trace;
 
 use crate::cli::{FlightOptions, Game, output};
-use crate::feeds::{FlightGear, Stdio, Turn};
+use crate::feeds::{FlightGear, Stdio};
 use crate::net::Net;
 use crate::supervisor;
 
@@ -217,56 +220,6 @@ impl Session {
         }
     }
 
-    fn do_due(&mut self, frontend: &mut dyn Frontend) -> Result<bool> {
-        let (panel, tick) = (Panel::current(), self.engine.elapsed_ticks());
-        let next = || panel.script_done.load(Relaxed) as usize;
-        while let Some((_, step)) = self.script.get(next()).filter(|(due, _)| *due <= tick).cloned()
-        {
-            let result = match &step {
-                // An input that only the first aircraft had means nothing after a swap.
-                Step::Set(id, _)
-                    if self.engine.world().describe(*id).is_none()
-                        && self.engine.get(*id).is_none() =>
-                {
-                    Ok(())
-                }
-                Step::Set(id, value) => self.engine.set(*id, *value),
-                Step::Command(line) => self.command(line, frontend),
-            };
-            if let Err(error) = result {
-                let line = if let Step::Command(line) = &step { line } else { "set" };
-                self.engine.event(
-                    "command-failed",
-                    format!("`{line}` at {} s: {error:#}", tick as f64 * TICK_S),
-                );
-                panel.script_failed.fetch_add(u64::from(!error.is::<Contained>()), Relaxed);
-            }
-            panel.script_done.fetch_add(1, Relaxed);
-            self.hear(frontend)?;
-        }
-        self.hear(frontend)?;
-        let turn = self.follow_stdio(frontend)?;
-        self.awaits_stdio = matches!(turn, Turn::Wait);
-        let Turn::Fly(fed_tick) = turn else { return Ok(self.awaits_stdio) };
-        self.due_tick = self
-            .script
-            .get(next())
-            .map_or(u64::MAX, |(due, _)| *due)
-            .min(self.end_tick.unwrap_or(u64::MAX))
-            .min(fed_tick);
-        if let Some(flightgear) = &self.flightgear {
-            self.due_tick = self.due_tick.min(flightgear.sample(&self.engine));
-        }
-        if let Some(trace) = &mut self.trace {
-            trace.sample(&self.engine, false)?;
-            self.due_tick = self.due_tick.min(trace.next_tick(tick));
-        }
-        if let Some(record) = &mut self.record {
-            self.due_tick = self.due_tick.min(record.sample(&mut self.engine, false)?);
-        }
-        Ok(self.end_tick.is_none_or(|end| tick < end))
-    }
-
     /// Passes on what the engine has to say, and carries out what plugins have asked for.
     fn hear(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
         for line in self.engine.take_requests() {
@@ -308,76 +261,9 @@ impl Session {
     pub fn add_wall_time(&self, time: Duration) {
         Panel::current().wall_ns.fetch_add(time.as_nanos() as u64, Relaxed);
     }
-
-    /// Finishes the files, prints the report, and gives the exit status.
-    pub fn finish(mut self, frontend: &mut dyn Frontend, json: bool) -> Result<u8> {
-        self.part(false)?;
-        self.hear(frontend)?;
-        self.trace.iter_mut().try_for_each(|trace| trace.sample(&self.engine, true))?;
-        self.record
-            .iter_mut()
-            .try_for_each(|record| record.sample(&mut self.engine, true).map(drop))?;
-        self.flush()?;
-        let (engine, panel) = (&self.engine, Panel::current());
-        let missed = self.script.iter().skip(panel.script_done.load(Relaxed) as usize);
-        for (tick, step) in missed.filter(|_| !self.is_asked_to_stop() && !self.cut_off) {
-            if let Step::Command(line) = step {
-                output::tell(&format!(
-                    "warning: the flight ended before `{line}` at {} s",
-                    *tick as f64 * TICK_S
-                ));
-            }
-        }
-        let events = self.log.all_events()?;
-        let wall_s = Duration::from_nanos(panel.wall_ns.load(Relaxed)).as_secs_f64();
-        let state_hash = format!("{:016x}", engine.world().state_hash());
-        if json {
-            let values =
-                values_json(engine.values().iter().map(|value| (value.name, engine.get(value.id))));
-            let aircraft = &engine.world().model().version.id;
-            let mut report = json!({"ticks": engine.elapsed_ticks(), "wall_s": wall_s, "state_hash": state_hash,
-                "aircraft": aircraft, "values": values, "events": events});
-            if let Some(game) = &self.game_report {
-                report["game"] = game.clone();
-            }
-            output::json(&report)?;
-        } else if self.inbox.is_none() && !self.stdout_taken {
-            let lines = events
-                .iter()
-                .map(|event| format!("{:8.2} s  {}: {}\n", event.t, event.kind, event.detail));
-            let id = &engine.world().model().version.id;
-            let ticks = engine.elapsed_ticks();
-            let heading = format!("{id}: {ticks} ticks in {wall_s:.3} s, state {state_hash}\n");
-            let values =
-                SUMMARY.iter().map(|name| format!("  {name:26}{:12.3}\n", engine.value(name)));
-            output::text(&lines.chain([heading]).chain(values).collect::<String>())?;
-        }
-        Ok(u8::from(panel.script_failed.load(Relaxed) > 0 || self.cut_off))
-    }
 }
 
 #[inline]
 fn is_asked_to_stop() -> bool {
     Panel::current().stop.load(Relaxed) > 0
-}
-
-/// What `run` prints without `--json`.
-const SUMMARY: [&str; 10] = [
-    "time/sim-s",
-    "position/latitude-deg",
-    "position/longitude-deg",
-    "position/altitude-m",
-    "attitude/roll-deg",
-    "attitude/pitch-deg",
-    "attitude/heading-deg",
-    "air/true-speed-mps",
-    "fuel/mass-kg",
-    "state/health",
-];
-
-/// Values as a JSON object. One that is not a finite number is left out.
-pub fn values_json<'a>(values: impl Iterator<Item = (&'a str, Option<f64>)>) -> Value {
-    values
-        .filter_map(|(name, value)| Some((name, value.filter(|value| value.is_finite())?)))
-        .collect()
 }

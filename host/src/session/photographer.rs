@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use hardpoint_engine::Engine;
 use hardpoint_plugin_api::description::Command;
 
@@ -45,12 +45,14 @@ impl Photographer {
 
 impl Frontend for Photographer {
     fn command(&mut self, engine: &mut Engine, line: &str) -> Result<bool> {
-        let (name, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (name, argument) = super::line::split(line);
         match name {
             "screenshot" => {
-                let file = argument.trim().trim_matches(['"', '\'']);
-                ensure!(!file.is_empty(), "`screenshot` takes the name of a PNG file");
-                self.screenshot(engine, Path::new(file))?;
+                let file = super::line::path(argument);
+                self.screenshot(
+                    engine,
+                    file.context("`screenshot` takes the name of a PNG file")?,
+                )?;
             }
             // With a device the swap is a real one, so a driver that will not start is found out.
             "graphics" => {
@@ -60,7 +62,7 @@ impl Frontend for Photographer {
                 renderer.update_driver(engine)?;
             }
             "ride" if let Err(refusal) = engine.check_command("ride") => return Err(refusal),
-            "ride" => self.views.ride(engine.world(), argument.trim())?,
+            "ride" => self.views.ride(engine.world(), argument)?,
             _ if Views::COMMANDS.iter().any(|command| command.0 == name) => {
                 self.views.command(line)?
             }

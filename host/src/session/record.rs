@@ -6,12 +6,11 @@ use anyhow::Result;
 use hardpoint_engine::recording::Recorder;
 use hardpoint_engine::{Engine, Event};
 
-use super::spool::Spool;
+use super::spool::{BEGUN, Spool, cursor_after};
 use crate::cli::FlightOptions;
 
 pub struct Record {
     recorder: Recorder,
-    /// Its cursor is two more than the tick of the last frame.
     spool: Spool,
 }
 
@@ -27,7 +26,7 @@ impl Record {
                 engine,
                 options.setup.scenery.as_ref().map(std::path::absolute).transpose()?,
             )?;
-            record.pass_on(1)?;
+            record.pass_on(BEGUN)?;
             record.flush()?;
         }
         Ok(Some(record))
@@ -46,10 +45,10 @@ impl Record {
     /// Writes this tick's frame if it has one, and gives the next tick that has.
     pub fn sample(&mut self, engine: &mut Engine, last: bool) -> Result<u64> {
         let tick = engine.elapsed_ticks();
-        if self.spool.cursor() < tick + 2 {
+        if self.spool.cursor() < cursor_after(tick) {
             self.recorder.sample(engine, last)?;
             let written = last || Recorder::next_tick(tick.saturating_sub(1)) == tick || tick == 0;
-            self.pass_on(if written { tick + 2 } else { self.spool.cursor() })?;
+            self.pass_on(if written { cursor_after(tick) } else { self.spool.cursor() })?;
         }
         Ok(Recorder::next_tick(tick))
     }

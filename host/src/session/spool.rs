@@ -8,6 +8,14 @@ use hardpoint_engine::blackbox::Ledger;
 
 use crate::cli::output::Destination;
 
+/// The cursor of a file that has its heading and no more.
+pub(super) const BEGUN: u64 = 1;
+
+/// The cursor of a file that has all that it takes of this tick.
+pub(super) fn cursor_after(tick: u64) -> u64 {
+    BEGUN + tick + 1
+}
+
 pub struct Spool {
     destination: Destination,
     buffer: Ledger,

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use hardpoint_engine::{Engine, ValueId};
 
-use super::spool::Spool;
+use super::spool::{BEGUN, Spool, cursor_after};
 
 pub struct Trace {
     spool: Spool,
@@ -25,7 +25,7 @@ impl Trace {
             fs::write(&names, serde_json::to_vec(&columns)?)?;
             let mut header = csv::Writer::from_writer(Vec::new());
             header.write_record(columns.iter().map(|id| as_text(id.name())))?;
-            spool.write(&header.into_inner()?, 1)?;
+            spool.write(&header.into_inner()?, BEGUN)?;
             spool.flush()?;
         }
         Ok(Trace {
@@ -44,7 +44,7 @@ impl Trace {
     /// Writes this tick's row if it has one, which the last tick always does.
     pub fn sample(&mut self, engine: &Engine, last: bool) -> Result<()> {
         let (tick, row) = (engine.elapsed_ticks(), &mut self.row);
-        let cursor = tick + 2;
+        let cursor = cursor_after(tick);
         if cursor <= self.spool.cursor() || !(last || tick.is_multiple_of(self.every_ticks)) {
             return Ok(());
         }
