@@ -57,14 +57,13 @@ impl Input {
         if chord.key == "Escape" {
             self.cancel_capture();
         } else if let Some((line, profile)) = self.take_command_capture() {
-            settings.bindings_mut(profile.as_deref()).0.insert(chord, line);
+            settings.keys_mut(profile.as_deref()).insert(chord, line);
         }
     }
 
     pub(super) fn capture_button(&mut self, device: &str, button: String, settings: &mut Settings) {
         if let Some((line, profile)) = self.take_command_capture() {
-            let devices = settings.bindings_mut(profile.as_deref()).1;
-            devices.entry(device.into()).or_default().buttons.insert(button, line);
+            settings.device_mut(profile.as_deref(), device).buttons.insert(button, line);
         }
     }
 
@@ -84,18 +83,17 @@ impl Input {
         let binding = binding.get_or_insert_default();
         binding.rate &= binding.control == *control;
         (binding.control, binding.invert) = (control.clone(), position < *start);
+        let profile = capture.profile.as_deref();
         // The axis that had this control gives it up, or the two would fight.
         for other in self.devices.values() {
             for (name, old) in other.bindings(settings, &self.aircraft).axes {
                 if old.control == *control {
-                    let devices = settings.bindings_mut(capture.profile.as_deref()).1;
-                    let axes = &mut devices.entry(other.name.clone()).or_default().axes;
+                    let axes = &mut settings.device_mut(profile, &other.name).axes;
                     axes.insert(name, AxisBinding { control: String::new(), ..old });
                 }
             }
         }
-        let devices = settings.bindings_mut(capture.profile.as_deref()).1;
-        devices.entry(device.name.clone()).or_default().axes.insert(axis.into(), binding.clone());
+        settings.device_mut(profile, &device.name).axes.insert(axis.into(), binding.clone());
         self.capture = None;
     }
 
@@ -113,8 +111,7 @@ impl Input {
             }
             // The travel belongs to the hardware, so it goes into every profile.
             let general = device.bindings(settings, "").axes.remove(&axis).unwrap_or_default();
-            let axes = &mut settings.devices.entry(name.clone()).or_default().axes;
-            axes.entry(axis.clone()).or_insert(general);
+            settings.device_mut(None, &name).axes.entry(axis.clone()).or_insert(general);
             let profiles = settings.aircraft.values_mut().map(|profile| &mut profile.devices);
             for devices in profiles.chain([&mut settings.devices]) {
                 if let Some(binding) = devices.get_mut(&name).and_then(|d| d.axes.get_mut(&axis)) {

@@ -1,6 +1,6 @@
 //! The commands that work controls as hands do. All others pass through to the cockpit.
 
-use super::{Cockpit, Held, Hold, Input, Source, full_name};
+use super::{Cockpit, Held, Hold, Input, LOOKS, Lever, STICKS, Source, full_name};
 use crate::settings::Settings;
 
 /// Name, arguments and help.
@@ -59,25 +59,11 @@ impl Input {
         let words: Vec<&str> = line.split_whitespace().collect();
         let mut begin = |hold| self.held.push(Held::new(source.cloned(), hold));
         match words[..] {
-            ["hold", look @ ("look-right" | "look-up"), amount] => {
-                begin(Hold::Stick(look.into(), number(amount)?));
-            }
-            ["hold", stick @ ("pitch" | "roll" | "yaw"), amount] => {
+            ["hold", stick, amount] if STICKS.contains(&stick) || LOOKS.contains(&stick) => {
                 begin(Hold::Stick(stick.into(), number(amount)?));
             }
             ["hold", control, amount] => {
-                let name = full_name(control);
-                let (mut rest, amount) = (cockpit.lever(&name)?.value, number(amount)?);
-                // It takes over from any other hold, or it would go back to where that has it.
-                self.held.retain(|held| match &held.hold {
-                    Hold::Lever(other, its_rest) if *other == name => {
-                        rest = *its_rest;
-                        false
-                    }
-                    _ => true,
-                });
-                cockpit.set(&name, amount);
-                self.held.push(Held::new(source.cloned(), Hold::Lever(name, rest)));
+                self.hold_lever(full_name(control), number(amount)?, source, cockpit)?;
             }
             ["move", control, rate] => {
                 let name = full_name(control);
@@ -92,12 +78,12 @@ impl Input {
             ["step", control, amount, ref wrap @ ..] if matches!(wrap, [] | ["wrap"]) => {
                 let name = full_name(control);
                 let (lever, amount) = (cockpit.lever(&name)?, number(amount)?);
-                let (end, other_end) =
-                    if amount > 0.0 { (lever.max, lever.min) } else { (lever.min, lever.max) };
-                let stepped = ((lever.value + amount) * 1e6).round() / 1e6;
-                let value =
-                    if !wrap.is_empty() && lever.value == end { other_end } else { stepped };
-                return Ok(set_and_describe(cockpit, &name, value.clamp(lever.min, lever.max)));
+                let wrapped = lever.other_end(amount).filter(|_| !wrap.is_empty());
+                return Ok(set_and_describe(
+                    cockpit,
+                    &name,
+                    wrapped.unwrap_or(lever.stepped(amount)),
+                ));
             }
             ["toggle", control, ref state @ ..] if state.len() < 2 => {
                 let name = full_name(control);
@@ -112,10 +98,10 @@ impl Input {
             ["centre"] => {
                 self.mouse_centre = self.pointer;
                 self.sticks.clear();
-                self.written.fill(f64::NAN);
+                self.rewrite_sticks();
             }
             ["reset-trim"] => {
-                for stick in super::STICKS {
+                for stick in STICKS {
                     cockpit.set(&format!("controls/{stick}-trim"), 0.0);
                 }
                 return Ok("Trim reset".into());
@@ -131,6 +117,19 @@ impl Input {
             },
         }
         Ok(String::new())
+    }
+}
+
+impl Lever {
+    /// Rounded, so that ten steps of 0.1 reach the end.
+    fn stepped(self, amount: f64) -> f64 {
+        (((self.value + amount) * 1e6).round() / 1e6).clamp(self.min, self.max)
+    }
+
+    /// If it can go no further that way.
+    fn other_end(self, way: f64) -> Option<f64> {
+        let (end, other) = if way > 0.0 { (self.max, self.min) } else { (self.min, self.max) };
+        (self.value == end).then_some(other)
     }
 }
 

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use winit::keyboard::KeyCode;
 
+use super::ACTIONS;
 use crate::settings::Settings;
 
 /// Each key is named for what a US keyboard prints there.
@@ -122,145 +123,11 @@ impl From<Chord> for String {
     }
 }
 
-/// Something that the controls page offers to bind: default keys, command, and name for people.
-pub type Action = (&'static str, &'static str, &'static str);
-
-/// The stock actions, in groups.
-pub const ACTIONS: &[(&str, &[Action])] = &[
-    (
-        "Fly",
-        &[
-            ("Up", "hold pitch -1", "Nose down"),
-            ("Down", "hold pitch 1", "Nose up"),
-            ("Left", "hold roll -1", "Roll left"),
-            ("Right", "hold roll 1", "Roll right"),
-            ("A", "hold yaw -1", "Rudder left"),
-            ("D", "hold yaw 1", "Rudder right"),
-            ("W", "move throttle 0.5", "More power"),
-            ("S", "move throttle -0.5", "Less power"),
-            ("1", "throttle idle", "Idle"),
-            ("2", "throttle dry", "Full dry power"),
-            ("3", "throttle full", "Full afterburner"),
-            ("Z", "centre", "Centre the stick"),
-            ("Shift+M", "mouse", "Fly by mouse"),
-        ],
-    ),
-    (
-        "Configure",
-        &[
-            ("G", "toggle gear", "Gear"),
-            ("B", "toggle brakes", "Wheel brakes"),
-            ("Shift+B", "step brakes 0.1 wrap", "Wheel brakes, one step"),
-            ("", "hold brakes 1", "Wheel brakes, while held"),
-            ("V", "toggle speed-brake", "Speed brake"),
-            ("Shift+V", "step speed-brake 0.25 wrap", "Speed brake, one step"),
-            ("X", "step spoilers 0.1", "More spoilers"),
-            ("Shift+X", "step spoilers -0.1", "Less spoilers"),
-            ("F", "step flaps 0.25", "More flaps"),
-            ("Shift+F", "step flaps -0.25", "Less flaps"),
-            ("Comma", "move pitch-trim -0.1", "Trim nose down"),
-            ("Period", "move pitch-trim 0.1", "Trim nose up"),
-            ("Semicolon", "move yaw-trim -0.1", "Trim rudder left"),
-            ("Quote", "move yaw-trim 0.1", "Trim rudder right"),
-            ("Slash", "reset-trim", "Reset trim"),
-            ("Backquote", "hold reverse 1", "Reverse thrust"),
-        ],
-    ),
-    (
-        "Automate",
-        &[
-            ("O", "autopilot-menu", "Autopilot panel"),
-            ("Shift+O", "autopilot toggle hold", "Hold altitude, heading and speed"),
-            ("C", "autopilot toggle chase", "Chase"),
-            ("Shift+C", "autopilot toggle attack", "Attack"),
-            ("Shift+N", "autopilot toggle land", "Land"),
-            ("", "autopilot off", "Autopilot off"),
-            ("N", "ils next", "Next ILS beacon"),
-            ("9", "macro record", "Record a macro"),
-            ("0", "macro play", "Play the macro"),
-        ],
-    ),
-    (
-        "Fight",
-        &[
-            ("Space MouseLeft", "hold trigger 1", "Fire"),
-            ("E", "weapon next", "Next weapon"),
-            ("Shift+E", "jettison", "Jettison"),
-            ("Q", "flare", "Flare"),
-            ("R", "radar", "Radar"),
-            ("Shift+R", "radar-mode next", "Next radar mode"),
-            ("T", "lock release", "Next target"),
-            ("Shift+T", "lock-mode", "Lock mode"),
-            ("Y", "intel", "Intel"),
-            ("Shift+Y", "humans-only", "Humans only"),
-            ("Backspace", "hold eject 1", "Eject, when held"),
-        ],
-    ),
-    (
-        "Views",
-        &[
-            ("F1 Shift+1", "view cockpit", "Cockpit"),
-            ("F2 Shift+2", "view chase", "Chase"),
-            ("F3 Shift+3", "view follow", "Follow"),
-            ("F4 Shift+4", "view orbit", "Orbit"),
-            ("F5 Shift+5", "view target", "Target, or fly-by"),
-            ("F6 Shift+6", "view rear", "Rear"),
-            ("F7 Shift+7", "view tower", "Tower"),
-            ("F8 Shift+8", "ride next", "Ride the next object"),
-            ("Shift+F8", "view weapon", "Weapon"),
-            ("F9 Shift+9", "layout next", "Next layout"),
-            ("", "view next", "Next view"),
-            ("M", "swap-view", "Map"),
-            ("H", "hud-style next", "Next HUD style"),
-            ("Shift+H", "hud-declutter", "Declutter"),
-            ("Backslash", "graphics next", "Next graphics driver"),
-        ],
-    ),
-    (
-        "Look",
-        &[
-            ("I", "hold look-up 1", "Look up"),
-            ("K", "hold look-up -1", "Look down"),
-            ("J", "hold look-right -1", "Look left"),
-            ("L", "hold look-right 1", "Look right"),
-            ("Shift+J", "look left 45", "45° left"),
-            ("Shift+L", "look right 45", "45° right"),
-            ("U MouseMiddle", "look ahead", "Look ahead"),
-            ("Equal WheelUp", "zoom in", "Zoom in"),
-            ("Minus WheelDown", "zoom out", "Zoom out"),
-            ("BracketRight", "map-zoom in", "Map closer"),
-            ("BracketLeft", "map-zoom out", "Map farther"),
-        ],
-    ),
-    (
-        "System",
-        &[
-            ("Tab", "aircraft next", "Next aircraft"),
-            ("Shift+Tab", "aircraft previous", "Previous aircraft"),
-            ("Escape", "menu", "Menu"),
-            ("P Pause", "pause", "Pause"),
-            ("Ctrl+R", "restart", "Restart"),
-            ("Shift+Backspace", "respawn", "A new aircraft, at once"),
-            ("Shift+P", "slew", "Slew"),
-            ("4", "rewind 10", "Rewind 10 s"),
-            ("5", "fly-again", "Fly it again"),
-            ("6", "inspector", "Inspector and console"),
-            ("Ctrl+Enter", "console", "Type a command"),
-            ("Enter", "chat", "Chat"),
-            ("Shift+Enter", "chat team", "Chat with your team"),
-            ("7", "clear-messages", "Clear messages"),
-            ("8", "sound", "Sound level"),
-            ("Shift+Slash", "help", "Key card"),
-            ("F10", "statistics", "Frame statistics"),
-            ("F11", "full-screen", "Full screen"),
-            ("F12", "snapshot", "Screenshot"),
-            ("Ctrl+Q", "quit", "Quit"),
-        ],
-    ),
-];
+/// The commands of each bound key.
+pub type KeyMap = BTreeMap<Chord, String>;
 
 /// Every bound key: the defaults, then the player's changes, then those for this aircraft.
-pub fn key_map(settings: &Settings, aircraft: &str) -> BTreeMap<Chord, String> {
+pub fn key_map(settings: &Settings, aircraft: &str) -> KeyMap {
     let mut map = BTreeMap::new();
     for (keys, command, _) in ACTIONS.iter().flat_map(|(_, actions)| *actions) {
         for key in keys.split_whitespace() {

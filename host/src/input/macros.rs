@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Cockpit, Input, TICK_S};
+use hardpoint_engine::TICK_S;
+
+use super::{Cockpit, Input};
 use crate::settings::Settings;
 
 const MAX_DEPTH: usize = 16;
@@ -65,8 +67,10 @@ impl Input {
                 Err(format!("macros nest more than {MAX_DEPTH} deep at `{name}`"))
             }
             Some("play") => {
-                let lines =
-                    settings.macros.get(name).ok_or(format!("no macro is called `{name}`"))?;
+                let lines = settings.macros.get(name).ok_or_else(|| {
+                    let hint = hardpoint_files::did_you_mean(name, settings.macros.keys());
+                    format!("no macro is called `{name}`{hint}")
+                })?;
                 for line in lines.iter().rev() {
                     macros.playing.push_front((line.clone(), macros.depth + 1));
                 }
@@ -75,7 +79,7 @@ impl Input {
             }
             Some("stop") => {
                 macros.playing.clear();
-                self.held.retain(|held| held.source.is_some());
+                self.let_go(|held| held.source.is_none());
                 Ok(String::new())
             }
             _ => Err("usage: macro record|play|stop [NAME]".into()),
@@ -93,9 +97,14 @@ impl Input {
             }
             let Some((line, depth)) = self.macros.playing.pop_front() else { break };
             self.macros.depth = depth;
-            match line.strip_prefix("wait ").map(|seconds| seconds.trim().parse::<f64>()) {
-                Some(Ok(seconds)) => self.macros.waiting_ticks = (seconds / TICK_S).round() as u32,
-                _ => self.carry_out(&line, None, settings, cockpit),
+            match line.strip_prefix("wait ").map(hardpoint_files::number) {
+                Some(Some(seconds)) => {
+                    self.macros.waiting_ticks = (seconds / TICK_S).round() as u32
+                }
+                Some(None) => {
+                    cockpit.tell(Err(format!("`{line}`: `wait` takes a number of seconds")))
+                }
+                None => self.carry_out(&line, None, settings, cockpit),
             }
         }
         self.macros.depth = 0;

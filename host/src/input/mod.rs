@@ -1,29 +1,34 @@
 //! Keys, mouse and devices in; named commands out. It knows no window, so tests drive all of it.
 
+mod actions;
 mod axis;
 mod capture;
 mod commands;
 mod devices;
 pub mod hardware;
 mod head;
+mod holds;
 mod keys;
 mod macros;
 mod moving;
 
 use std::collections::BTreeMap;
 
+pub use actions::ACTIONS;
 pub use axis::AxisBinding;
 pub use capture::Wanted;
 pub use commands::{COMMANDS, switch};
 pub use devices::{Change, Device, DeviceEvent};
 pub use head::HeadTracker;
-pub use keys::{ACTIONS, Chord, key_map, key_name, us_label};
+use holds::{Held, Hold, Source};
+pub use keys::{Chord, KeyMap, key_map, key_name, us_label};
 
 use crate::settings::Settings;
 
-const TICK_S: f64 = 1.0 / 120.0;
 /// The controls that spring back to their trim.
 pub const STICKS: [&str; 3] = ["pitch", "roll", "yaw"];
+/// What turns the head. They are bound as controls are.
+pub const LOOKS: [&str; 2] = ["look-right", "look-up"];
 
 /// A value and its bounds.
 #[derive(Clone, Copy, Debug)]
@@ -63,48 +68,6 @@ pub fn sentence(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-#[derive(Clone, Debug, PartialEq)]
-enum Source {
-    Key(String),
-    Button(usize, String),
-}
-
-enum Hold {
-    /// A sprung control, and where it is pushed to.
-    Stick(String, f64),
-    /// A lever, and where it goes back to.
-    Lever(String, f64),
-    /// A lever, and its rate per second.
-    Moving(String, f64),
-    Layer(String),
-    /// Commands to run on release.
-    Then(String),
-}
-
-impl Hold {
-    fn value_name(&self) -> String {
-        match self {
-            Hold::Stick(name, _) | Hold::Lever(name, _) | Hold::Moving(name, _) => full_name(name),
-            Hold::Layer(_) | Hold::Then(_) => String::new(),
-        }
-    }
-}
-
-struct Held {
-    /// None for a macro or the console.
-    source: Option<Source>,
-    hold: Hold,
-    ticks: u32,
-    /// It ends as soon as it has had its effect; see `moving`.
-    let_go: bool,
-}
-
-impl Held {
-    fn new(source: Option<Source>, hold: Hold) -> Self {
-        Held { source, hold, ticks: 0, let_go: false }
-    }
-}
-
 /// The state of everything that the player holds.
 #[derive(Default)]
 pub struct Input {
@@ -116,6 +79,10 @@ pub struct Input {
     sticks: BTreeMap<String, f64>,
     /// The deflection last sent for each of `STICKS`.
     written: [f64; 3],
+    /// The player has moved the stick at some time.
+    has_flown: bool,
+    /// Where each lever that has ever been held goes back to.
+    rests: BTreeMap<String, f64>,
     /// From the window's centre, in halves of its shorter side; y is down.
     pointer: [f64; 2],
     mouse_centre: [f64; 2],
@@ -161,11 +128,6 @@ impl Input {
     /// Lets go of every key, whose release the window will now not hear of.
     pub fn release_keys(&mut self, settings: &mut Settings, cockpit: &mut dyn Cockpit) {
         self.release(|source| matches!(source, Source::Key(_)), settings, cockpit);
-    }
-
-    /// Drops what was pressed while no ticks ran, before it can have its effect.
-    pub fn forget_holds(&mut self) {
-        self.held.clear();
     }
 
     /// Where the pointer is, or `None` while it is not there to fly with.
@@ -255,42 +217,5 @@ impl Input {
         if !later.is_empty() {
             self.held.push(Held::new(Some(source), Hold::Then(later.trim().into())));
         }
-    }
-
-    fn release(
-        &mut self,
-        which: impl Fn(&Source) -> bool,
-        settings: &mut Settings,
-        cockpit: &mut dyn Cockpit,
-    ) {
-        let its = |held: &Held| !held.let_go && held.source.as_ref().is_some_and(&which);
-        let mut afterwards = Vec::new();
-        for held in self.held.iter().filter(|held| its(held)) {
-            match &held.hold {
-                Hold::Layer(_) => {}
-                Hold::Then(line) => {
-                    self.macros.record(line);
-                    afterwards.push(line.clone());
-                }
-                hold => self.macros.record(&format!("let-go {}", hold.value_name())),
-            }
-        }
-        self.let_go(its);
-        for line in afterwards {
-            self.carry_out(&line, None, settings, cockpit);
-        }
-    }
-
-    fn let_go(&mut self, which: impl Fn(&Held) -> bool) {
-        self.held.retain_mut(|held| {
-            held.let_go |= which(held);
-            // Only what acts on the flight waits for a tick to end it.
-            let ends_at_once = match &held.hold {
-                Hold::Stick(name, _) => !STICKS.contains(&name.as_str()),
-                Hold::Lever(..) | Hold::Moving(..) => false,
-                Hold::Layer(_) | Hold::Then(_) => true,
-            };
-            !(held.let_go && ends_at_once)
-        });
     }
 }

@@ -1,7 +1,9 @@
 //! Each tick: ramps, springs and levers. Counting ticks makes them the same at any frame rate.
 
+use hardpoint_engine::TICK_S;
+
 use super::axis::soften;
-use super::{AxisBinding, Cockpit, Hold, Input, STICKS, TICK_S, full_name};
+use super::{AxisBinding, Cockpit, Held, Hold, Input, LOOKS, STICKS, full_name};
 use crate::settings::Settings;
 
 /// A tap lasts at least this long, even when press and release fall within one slow frame.
@@ -35,7 +37,7 @@ impl Input {
             if deflection == 0.0 && self.written[i] == 0.0 {
                 continue;
             }
-            self.written[i] = deflection;
+            (self.written[i], self.has_flown) = (deflection, true);
             let name = full_name(stick);
             let trim = cockpit.lever(&format!("{name}-trim")).map_or(0.0, |trim| trim.value);
             let position = (trim + deflection).clamp(-1.0, 1.0);
@@ -47,7 +49,7 @@ impl Input {
 
     /// How fast the pilot turns their head to the right and up, each from -1 to 1.
     pub fn look_rates(&self, settings: &Settings) -> [f64; 2] {
-        ["look-right", "look-up"].map(|look| {
+        LOOKS.map(|look| {
             let mut rate = self.pushed(look);
             for device in self.devices.values() {
                 for (name, binding) in device.bindings(settings, &self.aircraft).axes {
@@ -79,20 +81,19 @@ impl Input {
     }
 
     fn advance_holds(&mut self, cockpit: &mut dyn Cockpit) {
-        self.held.retain_mut(|held| {
-            let over = held.let_go && held.ticks >= SHORTEST_PRESS_TICKS;
-            held.ticks = held.ticks.saturating_add(1);
+        let is_over = |held: &Held| held.let_go && held.ticks >= SHORTEST_PRESS_TICKS;
+        for held in &self.held {
             match &held.hold {
-                Hold::Lever(name, rest) if over => cockpit.set(name, *rest),
-                Hold::Moving(name, rate) if !over => nudge(cockpit, name, *rate),
+                Hold::Moving(name, rate) if !is_over(held) => nudge(cockpit, name, *rate),
                 // In slew the throttle sets the climb, which must stop with the key.
                 Hold::Moving(name, _) if name == "controls/throttle" && slewing(cockpit) => {
                     cockpit.set(name, 0.5);
                 }
                 _ => {}
             }
-            !over
-        });
+        }
+        self.drop_holds(is_over, cockpit);
+        self.held.iter_mut().for_each(|held| held.ticks = held.ticks.saturating_add(1));
     }
 
     /// Writes the levers that axes move, and gives the axes' deflections of `STICKS`.
@@ -136,9 +137,14 @@ fn nudge(cockpit: &mut dyn Cockpit, name: &str, rate_per_s: f64) {
 fn safe_pull(cockpit: &mut dyn Cockpit) -> f64 {
     const LOOK_AHEAD_S: f64 = 0.5;
     const EASING_DEG: f64 = 8.0;
+    /// The pitch that a tail allows up to this height, and the more that each metre above it does.
+    const TAIL_DEG: f64 = 11.0;
+    const ON_WHEELS_M: f64 = 3.0;
+    const FREED_DEG_PER_M: f64 = 4.0;
     let mut value = |name| cockpit.lever(name).map_or(0.0, |lever| lever.value);
     let coming_pitch_deg = value("attitude/pitch-deg") + LOOK_AHEAD_S * value("rates/pitch-dps");
-    let limit_deg = 11.0 + 4.0 * (value("position/height-m") - 3.0).max(0.0);
+    let limit_deg =
+        TAIL_DEG + FREED_DEG_PER_M * (value("position/height-m") - ON_WHEELS_M).max(0.0);
     let tail = (limit_deg - coming_pitch_deg) / EASING_DEG;
     tail.min(1.0 - value("air/stall-warning")).max(0.0)
 }

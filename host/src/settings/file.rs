@@ -102,14 +102,13 @@ impl Reader {
             }
             keys.push(key.into());
             // A table's entries are judged one by one, so it is first tried empty.
-            let whole = item.clone().into_value().ok().filter(|_| !item.is_table_like());
+            let whole = (!item.is_table_like()).then(|| item.clone().into_value().ok()).flatten();
             let value = whole.as_ref().map_or(json!({}), to_json);
-            let alone = keys.iter().rev().fold(value.clone(), |inner, key| json!({ key: inner }));
-            match (Settings::deserialize(alone), item.as_table_like()) {
+            match (accepted(keys, value), item.as_table_like()) {
                 (Ok(_), Some(inner)) => {
                     entries.insert(key.into(), self.usable(inner, keys).into());
                 }
-                (Ok(_), None) => {
+                (Ok(value), None) => {
                     entries.insert(key.into(), value);
                 }
                 (Err(error), _) => {
@@ -125,10 +124,21 @@ impl Reader {
     }
 }
 
+/// The value as `Settings` takes it under these keys. A choice may be in any letter case.
+fn accepted(keys: &[String], value: Value) -> serde_json::Result<Value> {
+    let tried = |value: Value| {
+        let alone = keys.iter().rev().fold(value.clone(), |inner, key| json!({ key: inner }));
+        Settings::deserialize(alone).map(|_| value)
+    };
+    let lower = value.as_str().map(str::to_lowercase);
+    tried(value).or_else(|error| lower.and_then(|lower| tried(lower.into()).ok()).ok_or(error))
+}
+
 fn to_json(value: &toml_edit::Value) -> Value {
     match value {
         toml_edit::Value::String(text) => json!(text.value()),
         toml_edit::Value::Integer(number) => json!(number.value()),
+        // `60.0` must do where a whole number is wanted.
         toml_edit::Value::Float(number) if number.value().fract() == 0.0 => {
             json!(*number.value() as i64)
         }
@@ -151,7 +161,8 @@ fn toml(value: &Value) -> toml_edit::Value {
         Value::Array(items) => {
             let lines = items.iter().map(|item| toml(item).decorated("\n  ", ""));
             let mut array: toml_edit::Array = lines.collect();
-            array.set_trailing(",\n");
+            array.set_trailing_comma(true);
+            array.set_trailing("\n");
             array.into()
         }
         Value::Object(table) => table.iter().map(|(key, it)| (key, toml(it))).collect(),

@@ -8,7 +8,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 pub use file::SettingsFile;
 use serde::{Deserialize, Serialize};
 
-use crate::input::{AxisBinding, Chord};
+use crate::input::{AxisBinding, KeyMap};
 use crate::render::{Stereo, ViewOptions};
 
 /// Every setting. Each has a default, so the file need only hold what differs.
@@ -26,7 +26,7 @@ pub struct Settings {
     /// Plugins' settings, by the names of their values.
     pub values: BTreeMap<String, f64>,
     /// Changes to the default keys. An empty command unbinds.
-    pub keys: BTreeMap<Chord, String>,
+    pub keys: KeyMap,
     pub devices: BTreeMap<String, DeviceBindings>,
     /// Bindings that apply to one aircraft, over the others.
     pub aircraft: BTreeMap<String, Profile>,
@@ -186,22 +186,25 @@ pub struct DeviceBindings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
-    pub keys: BTreeMap<Chord, String>,
+    pub keys: KeyMap,
     pub devices: BTreeMap<String, DeviceBindings>,
 }
 
 impl Settings {
-    /// The keys and devices of one aircraft's profile, or those of all aircraft.
-    pub fn bindings_mut(
-        &mut self,
-        aircraft: Option<&str>,
-    ) -> (&mut BTreeMap<Chord, String>, &mut BTreeMap<String, DeviceBindings>) {
+    /// The changes to the keys in one aircraft's profile, or for all aircraft.
+    pub fn keys_mut(&mut self, aircraft: Option<&str>) -> &mut KeyMap {
         match aircraft {
-            None => (&mut self.keys, &mut self.devices),
-            Some(id) => {
-                let profile = self.aircraft.entry(id.into()).or_default();
-                (&mut profile.keys, &mut profile.devices)
-            }
+            None => &mut self.keys,
+            Some(id) => &mut self.aircraft.entry(id.into()).or_default().keys,
         }
+    }
+
+    /// The changes to a device's bindings in one aircraft's profile, or for all aircraft.
+    pub fn device_mut(&mut self, aircraft: Option<&str>, device: &str) -> &mut DeviceBindings {
+        let devices = match aircraft {
+            None => &mut self.devices,
+            Some(id) => &mut self.aircraft.entry(id.into()).or_default().devices,
+        };
+        devices.entry(device.into()).or_default()
     }
 }

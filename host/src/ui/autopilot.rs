@@ -19,20 +19,39 @@ const MODES: [(&str, &str); 9] = [
     ("route", "Flies the waypoints in turn"),
 ];
 
-/// A selection's label and value, the value that it starts from, and its most; then, in aviation's
-/// units and in metric ones, the unit and its size.
-type Selection = (&'static str, &'static str, &'static str, f64, [(&'static str, f64); 2]);
+/// Something that the autopilot holds.
+struct Selection {
+    label: &'static str,
+    value: &'static str,
+    /// The value that it starts from.
+    present: &'static str,
+    most: f64,
+    /// Aviation's and the metric one, each with its size in the value's unit.
+    units: [(&'static str, f64); 2],
+}
 
 const SELECTIONS: [Selection; 3] = [
-    ("Altitude", "altitude-m", "position/altitude-m", 30_000.0, [(" ft", 0.3048), (" m", 1.0)]),
-    ("Heading", "heading-deg", "attitude/heading-deg", 360.0, [("°", 1.0); 2]),
-    (
-        "Speed",
-        "speed-mps",
-        "air/calibrated-speed-mps",
-        1000.0,
-        [(" kt", 1852.0 / 3600.0), (" km/h", 1.0 / 3.6)],
-    ),
+    Selection {
+        label: "Altitude",
+        value: "autopilot/altitude-m",
+        present: "position/altitude-m",
+        most: 30_000.0,
+        units: [(" ft", 0.3048), (" m", 1.0)],
+    },
+    Selection {
+        label: "Heading",
+        value: "autopilot/heading-deg",
+        present: "attitude/heading-deg",
+        most: 360.0,
+        units: [("°", 1.0); 2],
+    },
+    Selection {
+        label: "Speed",
+        value: "autopilot/speed-mps",
+        present: "air/calibrated-speed-mps",
+        most: 1000.0,
+        units: [(" kt", 1852.0 / 3600.0), (" km/h", 1.0 / 3.6)],
+    },
 ];
 
 pub fn show(ui: &Ui, desk: &mut Desk) {
@@ -87,9 +106,9 @@ fn modes(ui: &mut Ui, desk: &mut Desk) {
 
 fn selections(ui: &mut Ui, desk: &mut Desk) {
     let metric = usize::from(desk.game.value("hud/units") > 0.5);
-    for (label, name, present, most, units) in SELECTIONS {
-        let ((unit, size), name) = (units[metric], format!("autopilot/{name}"));
-        let selected = Some(desk.game.value(&name)).filter(|&value| value >= 0.0);
+    for Selection { label, value: name, present, most, units } in SELECTIONS {
+        let (unit, size) = units[metric];
+        let selected = Some(desk.game.value(name)).filter(|&value| value >= 0.0);
         let mut shown = (selected.unwrap_or_else(|| desk.game.value(present)) / size).round();
         ui.label(RichText::new(label).color(if selected.is_some() { theme::TEXT } else { DIM }));
         let drag = DragValue::new(&mut shown).suffix(unit).max_decimals(0);

@@ -1,7 +1,5 @@
 //! The cards that hold a mission up: its briefing and its debrief.
 
-use std::collections::BTreeMap;
-
 use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, FontId, Layout, RichText, TextFormat, Ui};
 use hardpoint_engine::mission::{Outcome, Run, Standing};
@@ -10,13 +8,11 @@ use super::Desk;
 use super::help::key_for;
 use super::objectives::{clock, mark};
 use super::theme::{self, ACCENT, BAD, DIM, GOOD, TEXT, placard};
-use crate::input::{Chord, sentence};
+use crate::input::{KeyMap, sentence};
 use crate::window::Card;
 
-type Keys = BTreeMap<Chord, String>;
-
 /// A mission's words, in which `{COMMAND}` is the key that the player has for that command.
-pub fn prose(text: &str, size: f32, colour: Color32, keys: &Keys, desk: &Desk) -> LayoutJob {
+pub fn prose(text: &str, size: f32, colour: Color32, keys: &KeyMap, desk: &Desk) -> LayoutJob {
     let mut job = LayoutJob::default();
     let plain = TextFormat::simple(FontId::proportional(size), colour);
     let plain = TextFormat { valign: Align::Center, line_height: Some(size * 1.35), ..plain };
@@ -42,7 +38,7 @@ pub fn prose(text: &str, size: f32, colour: Color32, keys: &Keys, desk: &Desk) -
 }
 
 /// Says whether there was one to show.
-pub fn show(ui: &Ui, desk: &mut Desk, keys: &Keys) -> bool {
+pub fn show(ui: &Ui, desk: &mut Desk, keys: &KeyMap) -> bool {
     let Some(card) = desk.card() else { return false };
     let Some(run) = desk.game.engine().world().director().run().cloned() else { return false };
     let room = ui.available_size();
@@ -75,7 +71,7 @@ pub fn show(ui: &Ui, desk: &mut Desk, keys: &Keys) -> bool {
     true
 }
 
-fn briefing(ui: &mut Ui, run: &Run, keys: &Keys, desk: &Desk) {
+fn briefing(ui: &mut Ui, run: &Run, keys: &KeyMap, desk: &Desk) {
     let mission = &run.mission;
     ui.label(placard(mission.title(), 22.0, TEXT));
     ui.label(prose(&mission.briefing, 15.0, TEXT, keys, desk));

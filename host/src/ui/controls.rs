@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, ProgressBar, RichText, Ui};
 
 use super::Desk;
 use super::theme::{self, chip, note, section};
-use crate::input::{ACTIONS, AxisBinding, Wanted, key_map, title};
+use crate::input::{ACTIONS, AxisBinding, KeyMap, LOOKS, Wanted, key_map, title};
 
 #[derive(Default)]
 pub struct ControlsPage {
@@ -55,6 +55,35 @@ impl ControlsPage {
     }
 
     fn keys(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let keys = key_map(&desk.settings, &self.shown(desk));
+        let groups = self.groups(desk, &keys);
+        note(ui, "Click + and press a key or a button. Click a binding to remove it.");
+        for (group, rows) in groups {
+            section(ui, group);
+            Grid::new(group).min_col_width(200.0).striped(true).show(ui, |ui| {
+                for (line, name) in rows {
+                    ui.label(name).on_hover_text(RichText::new(&line).monospace());
+                    ui.horizontal(|ui| self.bindings_of(ui, desk, &keys, line));
+                    ui.end_row();
+                }
+            });
+        }
+        ui.horizontal(|ui| {
+            ui.add(egui::TextEdit::singleline(&mut self.own_command).hint_text("Any command"));
+            if ui.button("+").clicked() && !self.own_command.trim().is_empty() {
+                let line = std::mem::take(&mut self.own_command).trim().into();
+                desk.input.capture(Wanted::Command(line), self.for_this_aircraft);
+            }
+        });
+        ui.add_space(10.0);
+        if ui.button("Back to the default keys").clicked() {
+            let profile = self.profile(desk);
+            desk.settings.keys_mut(profile.as_deref()).clear();
+        }
+    }
+
+    /// All that can be bound and all that is, as commands with their names, under headings.
+    fn groups(&self, desk: &Desk, keys: &KeyMap) -> Vec<(&'static str, Vec<(String, String)>)> {
         let mut groups: Vec<(&str, Vec<(String, String)>)> = Vec::new();
         for (group, actions) in ACTIONS {
             let rows = actions.iter().map(|(_, line, name)| ((*line).into(), (*name).into()));
@@ -72,7 +101,7 @@ impl ControlsPage {
             })
         });
         groups.insert(2, ("Other controls of this aircraft", own.collect()));
-        let mut lines: Vec<_> = key_map(&desk.settings, &self.shown(desk)).into_values().collect();
+        let mut lines: Vec<_> = keys.values().cloned().collect();
         for device in desk.input.devices() {
             lines.extend(device.bindings(&desk.settings, &self.shown(desk)).buttons.into_values());
         }
@@ -80,46 +109,22 @@ impl ControlsPage {
         lines.sort();
         lines.dedup();
         groups.push(("Your own", lines.into_iter().map(|line| (line.clone(), line)).collect()));
-
-        note(ui, "Click + and press a key or a button. Click a binding to remove it.");
-        for (group, rows) in groups {
-            section(ui, group);
-            Grid::new(group).min_col_width(200.0).striped(true).show(ui, |ui| {
-                for (line, name) in rows {
-                    ui.label(name).on_hover_text(RichText::new(&line).monospace());
-                    ui.horizontal(|ui| self.bindings_of(ui, desk, line));
-                    ui.end_row();
-                }
-            });
-        }
-        ui.horizontal(|ui| {
-            ui.add(egui::TextEdit::singleline(&mut self.own_command).hint_text("Any command"));
-            if ui.button("+").clicked() && !self.own_command.trim().is_empty() {
-                let line = std::mem::take(&mut self.own_command).trim().into();
-                desk.input.capture(Wanted::Command(line), self.for_this_aircraft);
-            }
-        });
-        ui.add_space(10.0);
-        if ui.button("Back to the default keys").clicked() {
-            let profile = self.profile(desk);
-            desk.settings.bindings_mut(profile.as_deref()).0.clear();
-        }
+        groups
     }
 
-    fn bindings_of(&self, ui: &mut Ui, desk: &mut Desk, line: String) {
+    fn bindings_of(&self, ui: &mut Ui, desk: &mut Desk, keys: &KeyMap, line: String) {
         let (profile, shown) = (self.profile(desk), self.shown(desk));
         let mut removed = |label: String| ui.button(RichText::new(label).monospace()).clicked();
-        for (chord, bound) in key_map(&desk.settings, &shown) {
-            if bound == line && removed(chord.label(&desk.settings)) {
-                desk.settings.bindings_mut(profile.as_deref()).0.insert(chord, String::new());
+        for (chord, bound) in keys {
+            if *bound == line && removed(chord.label(&desk.settings)) {
+                desk.settings.keys_mut(profile.as_deref()).insert(chord.clone(), String::new());
             }
         }
         for device in desk.input.devices() {
             for (button, bound) in device.bindings(&desk.settings, &shown).buttons {
                 if bound == line && removed(format!("{}: {button}", device.name)) {
-                    let devices = desk.settings.bindings_mut(profile.as_deref()).1;
-                    let buttons = &mut devices.entry(device.name.clone()).or_default().buttons;
-                    buttons.insert(button, String::new());
+                    let changes = desk.settings.device_mut(profile.as_deref(), &device.name);
+                    changes.buttons.insert(button, String::new());
                 }
             }
         }
@@ -145,8 +150,7 @@ impl ControlsPage {
         }
         section(ui, "Controls");
         Grid::new("axes").min_col_width(50.0).striped(true).show(ui, |ui| {
-            let looks = ["look-right", "look-up"].map(String::from);
-            for control in desk.game.controls().into_iter().chain(looks) {
+            for control in desk.game.controls().into_iter().chain(LOOKS.map(String::from)) {
                 ui.label(title(&control));
                 let wanted = Wanted::Control(control.clone());
                 if chip(ui, desk.input.capturing() == Some(&wanted), "Bind").clicked() {
@@ -166,8 +170,10 @@ impl ControlsPage {
                 let position = device.axes.get(&axis).map_or(0.0, |axis| axis.position);
                 let edited = edit_axis(ui, &format!("{}: {axis}", device.name), &binding, position);
                 if edited != binding {
-                    let devices = desk.settings.bindings_mut(profile.as_deref()).1;
-                    devices.entry(device.name.clone()).or_default().axes.insert(axis, edited);
+                    desk.settings
+                        .device_mut(profile.as_deref(), &device.name)
+                        .axes
+                        .insert(axis, edited);
                 }
             }
         }
@@ -220,7 +226,10 @@ fn prompt(ui: &mut Ui, desk: &mut Desk) {
 
 fn macros(ui: &mut Ui, desk: &mut Desk) {
     note(ui, "In flight, press the record key, fly, then press Alt and a letter to keep it there.");
-    note(ui, "A macro called start runs when the game does. Edit them in the settings file.");
+    note(
+        ui,
+        "A macro called start runs when the first flight begins. Edit them in the settings file.",
+    );
     for (name, lines) in desk.settings.macros.clone() {
         section(ui, &name);
         ui.label(RichText::new(lines.join("\n")).monospace());

@@ -54,8 +54,9 @@ impl CreatePage {
         });
         let grid = |name| Grid::new(name).min_col_width(24.0);
         grid("flocks").show(ui, |ui| {
-            flock(ui, desk, &chosen, false, "wander, and do not shoot");
-            flock(ui, desk, &chosen, true, "hunt you with their guns");
+            for killers in [false, true] {
+                flock(ui, desk, &chosen, killers);
+            }
         });
         theme::note(ui, "One comes every 8 seconds, and losses are replaced.");
         section(ui, "Objects");
@@ -74,11 +75,15 @@ fn muster(aircraft: &str, killers: bool, count: u32) -> String {
     format!("{} {count} {aircraft}", if killers { "killers" } else { "drones" })
 }
 
-fn flock(ui: &mut Ui, desk: &mut Desk, aircraft: &str, killers: bool, note: &str) {
+fn flock(ui: &mut Ui, desk: &mut Desk, aircraft: &str, killers: bool) {
     let mut flocks = desk.game.engine().world().director().flocks().iter();
     let flock = flocks.find(|flock| flock.aircraft == aircraft && flock.killers == killers);
     let count = flock.map_or(0, |flock| flock.count);
-    ui.label(if killers { "Killers" } else { "Drones" });
+    let (name, note) = match killers {
+        true => ("Killers", "hunt you with their guns"),
+        false => ("Drones", "wander, and do not shoot"),
+    };
+    ui.label(name);
     ui.monospace(count.to_string());
     if ui.button("More").clicked() {
         desk.run(&muster(aircraft, killers, count + 1));

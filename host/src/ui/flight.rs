@@ -59,15 +59,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 /// Choices, each an id and a line about it.
 fn tiles(ui: &mut Ui, choices: Vec<(&str, &str)>, chosen: &mut String) {
-    let width = ui.available_width() / 2.0 - 8.0;
-    for row in choices.chunks(2) {
-        ui.horizontal(|ui| {
-            for &(id, summary) in row {
-                let tile = theme::tile(ui, id == chosen, &title(id), summary, width);
-                if tile.clicked() {
-                    *chosen = id.into();
-                }
-            }
-        });
-    }
+    theme::in_pairs(ui, &choices, |ui, &(id, summary), width| {
+        if theme::tile(ui, id == chosen, &title(id), summary, width).clicked() {
+            *chosen = id.into();
+        }
+    });
 }

@@ -1,11 +1,9 @@
 //! The key card: what a new pilot needs, by the keys that are bound now.
 
-use std::collections::BTreeMap;
-
 use egui::{Align2, Ui};
 
 use super::theme;
-use crate::input::Chord;
+use crate::input::KeyMap;
 use crate::settings::Settings;
 
 const ROWS: &[(&str, &[&str])] = &[
@@ -33,12 +31,12 @@ const ROWS: &[(&str, &[&str])] = &[
 ];
 
 /// The plainest key that runs a command, as the player's keyboard labels it.
-pub fn key_for(line: &str, keys: &BTreeMap<Chord, String>, settings: &Settings) -> Option<String> {
+pub fn key_for(line: &str, keys: &KeyMap, settings: &Settings) -> Option<String> {
     let chords = keys.iter().filter(|(_, bound)| *bound == line).map(|(chord, _)| chord);
     chords.map(|chord| chord.label(settings)).min_by_key(String::len)
 }
 
-pub fn show(ui: &Ui, keys: &BTreeMap<Chord, String>, settings: &Settings) {
+pub fn show(ui: &Ui, keys: &KeyMap, settings: &Settings) {
     theme::card(ui, "help", Align2::LEFT_TOP, 0.8, |ui| {
         ui.label(theme::placard("Keys", 11.5, theme::ACCENT));
         egui::Grid::new("keys").spacing([10.0, 3.0]).show(ui, |ui| {

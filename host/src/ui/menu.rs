@@ -12,6 +12,8 @@ use super::theme::{self, ACCENT, DIM};
 use super::{Desk, flight, plugins, preferences};
 
 const RAIL_WIDTH: f32 = 176.0;
+const PAGE_WIDTH: f32 = 470.0;
+const WIDE_PAGE_WIDTH: f32 = 620.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Page {
@@ -68,29 +70,28 @@ impl Menu {
         side("rail", RAIL_WIDTH + 40.0)
             .frame(theme::panel(theme::INK, 20))
             .show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| self.rail(ui, desk)));
-        let width: f32 = if self.page as u8 <= Page::Create as u8 { 470.0 } else { 620.0 };
-        side("page", width.min(ui.available_width())).frame(theme::panel(theme::SLATE, 20)).show(
-            ui,
-            |ui| {
-                let scrolling = egui::ScrollArea::vertical()
-                    .id_salt(("page", self.page as u8))
-                    .auto_shrink(false);
-                match self.page {
-                    Page::Flight => drop(scrolling.show(ui, |ui| flight::show(ui, desk))),
-                    Page::Missions => drop(
-                        scrolling.show(ui, |ui| self.missions.as_ref().map(|it| it.show(ui, desk))),
-                    ),
-                    Page::Multiplayer => {
-                        scrolling.show(ui, |ui| self.multiplayer.show(ui, desk));
-                    }
-                    Page::Create => drop(scrolling.show(ui, |ui| self.create.show(ui, desk))),
-                    Page::Editor => {}
-                    Page::Controls => self.controls.show(ui, desk),
-                    Page::Settings => drop(scrolling.show(ui, |ui| preferences::show(ui, desk))),
-                    Page::Plugins => drop(scrolling.show(ui, |ui| plugins::show(ui, desk))),
-                }
-            },
-        );
+        let is_wide = matches!(self.page, Page::Controls | Page::Settings | Page::Plugins);
+        let width = if is_wide { WIDE_PAGE_WIDTH } else { PAGE_WIDTH }.min(ui.available_width());
+        side("page", width)
+            .frame(theme::panel(theme::SLATE, 20))
+            .show(ui, |ui| self.page(ui, desk));
+    }
+
+    fn page(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        // Its tabs stay in place while the rest scrolls.
+        if self.page == Page::Controls {
+            return self.controls.show(ui, desk);
+        }
+        let scrolling = egui::ScrollArea::vertical().id_salt(("page", self.page as u8));
+        scrolling.auto_shrink(false).show(ui, |ui| match self.page {
+            Page::Flight => flight::show(ui, desk),
+            Page::Missions => self.missions.iter().for_each(|page| page.show(ui, desk)),
+            Page::Multiplayer => self.multiplayer.show(ui, desk),
+            Page::Create => self.create.show(ui, desk),
+            Page::Settings => preferences::show(ui, desk),
+            Page::Plugins => plugins::show(ui, desk),
+            Page::Editor | Page::Controls => {}
+        });
     }
 
     fn turn_to(&mut self, page: Page, desk: &mut Desk) {
@@ -155,7 +156,7 @@ fn entry(ui: &mut Ui, chosen: bool, name: &str, key: Key) -> bool {
     let letter = RichText::new(key.name()).monospace().color(DIM);
     let button = Button::selectable(chosen, RichText::new(name).size(17.0)).right_text(letter);
     let clicked = ui.add(button.min_size(vec2(RAIL_WIDTH, 28.0))).clicked();
-    clicked || (!ui.text_edit_focused() && ui.input(|input| input.key_pressed(key)))
+    clicked || theme::is_pressed(ui, key)
 }
 
 /// A flight path marker between two rungs of a horizon.

@@ -59,22 +59,17 @@ impl MissionsPage {
 }
 
 fn tiles(ui: &mut Ui, entries: &[Entry], desk: &mut Desk) {
-    let width = ui.available_width() / 2.0 - 8.0;
-    for row in entries.chunks(2) {
-        ui.horizontal(|ui| {
-            for Entry { name, title, summary } in row {
-                let tile = theme::tile(ui, false, title, summary, width);
-                if let Some(best) = desk.settings.best_scores.get(name) {
-                    let (corner, font) = (egui::Align2::RIGHT_TOP, egui::FontId::monospace(11.5));
-                    let at = tile.rect.right_top() + egui::vec2(-8.0, 9.0);
-                    ui.painter().text(at, corner, format!("{best:.0}"), font, theme::GOOD);
-                }
-                if tile.clicked() {
-                    desk.fly_scenario(name);
-                }
-            }
-        });
-    }
+    theme::in_pairs(ui, entries, |ui, Entry { name, title, summary }, width| {
+        let tile = theme::tile(ui, false, title, summary, width);
+        if let Some(best) = desk.settings.best_scores.get(name) {
+            let (corner, font) = (egui::Align2::RIGHT_TOP, egui::FontId::monospace(11.5));
+            let at = tile.rect.right_top() + egui::vec2(-8.0, 9.0);
+            ui.painter().text(at, corner, format!("{best:.0}"), font, theme::GOOD);
+        }
+        if tile.clicked() {
+            desk.fly_scenario(name);
+        }
+    });
 }
 
 /// For the start screen, where a new player first looks.

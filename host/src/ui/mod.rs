@@ -30,7 +30,6 @@ pub use chat::Listeners;
 use egui::Ui;
 pub use menu::Page;
 
-use crate::input::key_map;
 use crate::window::Desk;
 
 /// What the menus remember between frames.
@@ -47,7 +46,7 @@ impl Menus {
         overlays::question(ui, desk);
         self.menu.show(ui, desk);
         if !desk.showing.menu {
-            let keys = key_map(&desk.settings, &desk.input.aircraft);
+            let keys = desk.keys();
             timeline::show(ui, desk);
             self.inspector.show(ui, desk);
             let is_held = briefing::show(ui, desk, &keys);

@@ -151,5 +151,5 @@ fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
 fn action(ui: &mut Ui, name: &str, key: Key) -> bool {
     let clicked =
         theme::main_button(ui, &format!("{name} ({})", key.name()), ui.available_width()).clicked();
-    clicked || (!ui.text_edit_focused() && ui.input(|input| input.key_pressed(key)))
+    clicked || theme::is_pressed(ui, key)
 }

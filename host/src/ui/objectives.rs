@@ -1,7 +1,5 @@
 //! A mission in flight: its score, what is to be done next, and which way that is.
 
-use std::collections::BTreeMap;
-
 use egui::{Align2, RichText, Sense, Stroke, Ui, Vec2, vec2};
 use glam::DVec3;
 use hardpoint_engine::World;
@@ -12,7 +10,7 @@ use hardpoint_scenery::mission::Count;
 use super::Desk;
 use super::briefing::{ledger, prose};
 use super::theme::{self, ACCENT, BAD, DIM, GOOD, TEXT, placard};
-use crate::input::Chord;
+use crate::input::KeyMap;
 
 const MOST_SHOWN: usize = 6;
 /// Nearer than this to level, a goal is neither high nor low.
@@ -36,7 +34,7 @@ pub fn mark(ui: &mut Ui, standing: &Standing) {
     };
 }
 
-pub fn show(ui: &Ui, desk: &Desk, keys: &BTreeMap<Chord, String>) {
+pub fn show(ui: &Ui, desk: &Desk, keys: &KeyMap) {
     let world = desk.game.engine().world();
     let Some(run) = world.director().run() else { return };
     if run.standings.is_empty() && !run.mission.demo {
@@ -53,7 +51,9 @@ pub fn show(ui: &Ui, desk: &Desk, keys: &BTreeMap<Chord, String>) {
         }
         let is_shown = |&index: &usize| match run.standings[index] {
             _ if run.outcome.is_some() => false,
-            Standing::Met(_) | Standing::Failed => !run.mission.in_order && run.standings.len() < 6,
+            Standing::Met(_) | Standing::Failed => {
+                !run.mission.in_order && run.standings.len() < MOST_SHOWN
+            }
             _ => run.is_current(index),
         };
         let shown = (0..run.standings.len()).filter(is_shown).take(MOST_SHOWN);
@@ -64,14 +64,7 @@ pub fn show(ui: &Ui, desk: &Desk, keys: &BTreeMap<Chord, String>) {
     });
 }
 
-fn objective(
-    ui: &mut Ui,
-    run: &Run,
-    index: usize,
-    is_first: bool,
-    keys: &BTreeMap<Chord, String>,
-    desk: &Desk,
-) {
+fn objective(ui: &mut Ui, run: &Run, index: usize, is_first: bool, keys: &KeyMap, desk: &Desk) {
     let (objective, world) = (run.mission.objectives[index].get_ref(), desk.game.engine().world());
     let (is_open, progress) = (run.is_current(index), run.progress(index));
     let tally = progress.filter(|(_, quota)| *quota > 1);

@@ -1,15 +1,13 @@
 //! What floats over the flight: pause, a crash, a standing error, the mouse's stick.
 
-use std::collections::BTreeMap;
-
 use egui::{Align2, Key, RichText, Stroke, Ui, vec2};
 
 use super::Desk;
 use super::help::key_for;
 use super::theme::{self, ACCENT, BAD, placard};
-use crate::input::{Chord, sentence};
+use crate::input::{KeyMap, sentence};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
+pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &KeyMap) {
     if desk.settings.mouse.flying {
         let (window, [x, y]) = (ui.content_rect(), desk.input.mouse_centre());
         let centre = window.center() + vec2(x as f32, y as f32) * window.size().min_elem() / 2.0;
@@ -69,12 +67,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &BTreeMap<Chord, String>) {
 }
 
 /// A row of commands, each with its name and its key.
-pub fn buttons(
-    ui: &mut Ui,
-    choices: &[(&str, &str)],
-    keys: &BTreeMap<Chord, String>,
-    desk: &mut Desk,
-) {
+pub fn buttons(ui: &mut Ui, choices: &[(&str, &str)], keys: &KeyMap, desk: &mut Desk) {
     ui.horizontal_wrapped(|ui| {
         for &(name, line) in choices {
             let key = key_for(line, keys, &desk.settings).unwrap_or_default();

@@ -13,12 +13,7 @@ use crate::settings::SoundLevel;
 const LABEL_WIDTH: f32 = 150.0;
 
 fn row<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    let row = ui.horizontal(|ui| {
-        let used = ui.label(label).rect.width();
-        ui.add_space((LABEL_WIDTH - used).max(0.0));
-        ui.horizontal_wrapped(content).inner
-    });
-    row.inner
+    super::theme::row(ui, label, LABEL_WIDTH, content)
 }
 
 fn choose<T: PartialEq + Clone>(ui: &mut Ui, label: &str, chosen: &mut T, choices: &[(T, &str)]) {

@@ -1,7 +1,7 @@
 //! The look of the menus: an amber-lit panel, and the few widgets that are built on it.
 
 use egui::{
-    Align2, Button, Color32, CornerRadius, FontId, Frame, Margin, Response, RichText, Sense,
+    Align2, Button, Color32, CornerRadius, FontId, Frame, Key, Margin, Response, RichText, Sense,
     Shadow, Stroke, StrokeKind, TextStyle, Ui, vec2,
 };
 
@@ -138,6 +138,29 @@ pub fn main_button(ui: &mut Ui, text: &str, width: f32) -> Response {
 /// One of a few choices, in a row of chips.
 pub fn chip(ui: &mut Ui, chosen: bool, text: impl Into<String>) -> Response {
     ui.add(Button::new(text.into()).selected(chosen))
+}
+
+/// Whether a letter was pressed other than to type it.
+pub fn is_pressed(ui: &Ui, key: Key) -> bool {
+    !ui.text_edit_focused() && ui.input(|input| input.key_pressed(key))
+}
+
+/// A name in a column of this width, and what it names.
+pub fn row<R>(ui: &mut Ui, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> R) -> R {
+    let named = |ui: &mut Ui| {
+        let used = ui.label(name).rect.width();
+        ui.add_space((width - used).max(0.0));
+        ui.horizontal_wrapped(content).inner
+    };
+    ui.horizontal(named).inner
+}
+
+/// Lays choices out two abreast. `add` is given each one, and the width of its tile.
+pub fn in_pairs<T>(ui: &mut Ui, choices: &[T], mut add: impl FnMut(&mut Ui, &T, f32)) {
+    let width = ui.available_width() / 2.0 - 8.0;
+    for pair in choices.chunks(2) {
+        ui.horizontal(|ui| pair.iter().for_each(|choice| add(ui, choice, width)));
+    }
 }
 
 /// A choice with a line of explanation under its name.

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-const TICKS_PER_S: f64 = 120.0;
+use hardpoint_engine::TICKS_PER_S;
+
 /// A slower frame than this slows the flight down instead of being caught up with.
 const LONGEST_FRAME_S: f64 = 0.25;
 /// A gap this long was a sleep or a debugger, and counts for nothing.
@@ -18,7 +19,7 @@ impl TickClock {
     pub fn ticks_for(&mut self, elapsed: Duration) -> u32 {
         let owed = match elapsed.as_secs_f64() {
             gap_s if gap_s > SLEEP_S => 1.0,
-            frame_s => frame_s.min(LONGEST_FRAME_S) * TICKS_PER_S,
+            frame_s => frame_s.min(LONGEST_FRAME_S) * TICKS_PER_S as f64,
         };
         let total = self.fraction + owed;
         self.fraction = total.fract();

@@ -6,10 +6,12 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::Window;
 
 use super::Desk;
-use crate::input::{Chord, key_map, key_name, us_label};
+use crate::input::{Chord, key_name, us_label};
 
 /// Dragging across the window's shorter side turns the head this far.
 const DRAG_DEG: f64 = 180.0;
+/// A touchpad scrolls this far for one notch of a wheel.
+const NOTCH_PX: f64 = 50.0;
 /// What keys may still do while a menu has the keyboard.
 const ALWAYS: [&str; 4] = ["menu", "full-screen", "snapshot", "quit"];
 
@@ -62,6 +64,8 @@ impl Router {
             WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => {
                 self.looking = state.is_pressed() && (!over_menus || desk.showing.menu);
             }
+            // These have no name that a settings file could hold.
+            WindowEvent::MouseInput { button: MouseButton::Other(_), .. } => {}
             WindowEvent::MouseInput { state, button, .. } => {
                 // The left button must still work the menus while a binding is awaited.
                 let awaited = desk.input.capturing().is_some() && *button != MouseButton::Left;
@@ -72,7 +76,7 @@ impl Router {
             WindowEvent::MouseWheel { delta, .. } if !over_menus => {
                 self.wheel_notches += match delta {
                     MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / 50.0,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / NOTCH_PX,
                 };
                 if self.wheel_notches.abs() >= 1.0 {
                     let key = if self.wheel_notches > 0.0 { "WheelUp" } else { "WheelDown" };
@@ -117,7 +121,7 @@ impl Router {
         let busy = desk.showing.chat.is_some()
             || egui.is_some_and(|egui| egui.text_edit_focused() || egui.any_popup_open());
         if desk.input.capturing().is_none() && (busy || desk.showing.menu) {
-            let line = key_map(&desk.settings, &desk.input.aircraft).remove(&self.chord(&key));
+            let line = desk.keys().remove(&self.chord(&key));
             let types = event.text.is_some() && !self.modifiers.control_key();
             if (busy && types) || !line.is_some_and(|line| ALWAYS.contains(&line.as_str())) {
                 return true;

@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::{Contained, Engine, Event, Role, Start, TICK_S};
-use hardpoint_plugin_api::description::Command;
 
-use super::{Replay, desk};
+use super::{Replay, orders};
 use crate::cli::output;
-use crate::input::{self, Cockpit, Lever, title};
+use crate::input::{Cockpit, Lever};
 use crate::render::Shot;
-use crate::session::{Frontend, Photographer, Session};
+use crate::session::{Frontend, Photographer, Session, line};
 use crate::settings::FlightSettings;
 use crate::ui::messages::{Messages, Tone};
 
@@ -31,9 +30,7 @@ pub struct Game {
     /// While there is one, it takes the place of the flight.
     pub replay: Option<Replay>,
     /// Commands that only the desk can carry out.
-    pub(super) for_window: Vec<String>,
-    /// Which of them the script gave.
-    pub(super) scripted: Vec<String>,
+    pub(super) for_window: Vec<Order>,
     /// The commands of the `--at` options.
     pub(super) script: Vec<String>,
     /// The script's command that is being carried out, to which any error belongs.
@@ -42,33 +39,33 @@ pub struct Game {
     pub(super) ending: Option<Result<()>>,
 }
 
+/// A command that waits for the desk.
+pub(super) struct Order {
+    pub line: String,
+    /// An `--at` gave it, so its failure is the run's.
+    pub is_scripted: bool,
+}
+
 /// The parts of the game that commands reach while the session is at work.
 struct Front<'a> {
     camera: &'a mut Photographer,
-    for_window: &'a mut Vec<String>,
+    for_window: &'a mut Vec<Order>,
 }
 
 impl Frontend for Front<'_> {
     fn command(&mut self, engine: &mut Engine, line: &str) -> Result<bool> {
-        let name = line.split_whitespace().next().unwrap_or_default();
-        if commands().all(|command| command.name != name) {
+        if !orders::is_command(line::split(line).0) {
             return self.camera.command(engine, line);
         }
-        self.for_window.push(line.into());
+        self.for_window.push(Order { line: line.into(), is_scripted: false });
         Ok(true)
     }
-}
-
-/// Those that only a window has.
-pub fn commands() -> impl Iterator<Item = Command> {
-    let commands = desk::COMMANDS.iter().chain(input::COMMANDS);
-    commands.map(|(name, arguments, help)| Command::new(name, arguments, help))
 }
 
 impl Game {
     pub fn new(mut session: Session) -> Self {
         session.attend();
-        session.engine.add_host_commands(commands());
+        session.engine.add_host_commands(orders::commands());
         Game {
             camera: Photographer::new(&mut session.engine, None),
             session,
@@ -78,7 +75,6 @@ impl Game {
             parting: String::new(),
             replay: None,
             for_window: Vec::new(),
-            scripted: Vec::new(),
             script: Vec::new(),
             answering: None,
             ending: None,
@@ -134,8 +130,9 @@ impl Game {
             other => self.ending = Some(other.map(drop)),
         }
         // A plugin's requests come in a tick too.
-        let is_scripted = |line: &&String| self.script.contains(line);
-        self.scripted.extend(self.for_window[waiting..].iter().filter(is_scripted).cloned());
+        for order in &mut self.for_window[waiting..] {
+            order.is_scripted = self.script.contains(&order.line);
+        }
         self.session.add_wall_time(start.elapsed());
     }
 
@@ -145,54 +142,9 @@ impl Game {
             self.ending = Some(Err(error));
         }
         let (events, messages) = self.session.take_inbox();
-        events.iter().for_each(|event| self.show(event));
+        events.iter().for_each(|event| self.announce(event));
         messages.into_iter().for_each(|message| self.messages.add(Tone::Warning, message.text));
         events
-    }
-
-    fn show(&mut self, event: &Event) {
-        let Event { kind, detail, .. } = event;
-        let flying = &self.engine().world().model().version;
-        let mine = detail.starts_with(&flying.id) || detail.contains(&flying.origin);
-        if ["plugin-loaded", "aircraft-swapped", "built", "scenario-loaded"]
-            .contains(&kind.as_str())
-        {
-            self.notice = None;
-        }
-        if kind == "disconnected" {
-            self.parting.clone_from(detail);
-        }
-        match kind.as_str() {
-            "chat" => self.messages.add(Tone::Chat, detail.clone()),
-            "build-failed" | "scenario-rejected" => self.notice = Some(detail.clone()),
-            "plugin-rejected" if mine => self.notice = Some(detail.clone()),
-            "crashed" => self.crash.clone_from(detail),
-            // Hits come by the dozen, and are heard.
-            "started" | "hit" | "mission-won" | "mission-lost" => {}
-            // A lesson's card has moved on to the next step, which is news enough.
-            "objective-met"
-                if self.engine().start().mission.as_ref().is_some_and(|it| it.in_order) => {}
-            "message" => self.messages.add(Tone::Warning, detail.clone()),
-            "plugin-waiting" => self.messages.add(Tone::Warning, detail.clone()),
-            "command-failed" => self.messages.add(Tone::Error, detail.clone()),
-            _ if !event.is_trouble()
-                && detail.to_lowercase().split(' ').any(|word| word == kind) =>
-            {
-                self.messages.add(Tone::News, input::sentence(detail))
-            }
-            _ => {
-                let colon = if detail.is_empty() { "" } else { ": " };
-                let tone = if event.is_trouble() { Tone::Error } else { Tone::News };
-                self.messages.add(
-                    tone,
-                    format!(
-                        "{}{colon}{}",
-                        title(kind),
-                        detail.replace("->", "to").replace('→', "to")
-                    ),
-                );
-            }
-        }
     }
 
     /// Tells of something wrong with the set-up, on standard error too.

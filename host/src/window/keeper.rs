@@ -1,14 +1,14 @@
 //! What outlives the game process: the settings, and a memo for the process that follows a crash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use hardpoint_engine::Role;
+use hardpoint_engine::{Engine, Role};
+use hardpoint_files::{did_you_mean, nearest};
 use serde::{Deserialize, Serialize};
 
 use super::Desk;
 use super::desk::Showing;
-use crate::input::Cockpit;
 use crate::render::Views;
 use crate::session::Session;
 use crate::settings::SettingsFile;
@@ -40,13 +40,22 @@ pub struct Keeper {
     values: BTreeMap<&'static str, f64>,
     /// Those that the command line has set, which the file must not override.
     given: Vec<String>,
+    /// Those in the file that the player has been told are of no use.
+    skipped: BTreeSet<String>,
     memo: String,
     due: Instant,
 }
 
 impl Keeper {
     pub fn new(file: SettingsFile, given: Vec<String>) -> Self {
-        Keeper { file, values: BTreeMap::new(), given, memo: String::new(), due: Instant::now() }
+        Keeper {
+            file,
+            values: BTreeMap::new(),
+            given,
+            skipped: BTreeSet::new(),
+            memo: String::new(),
+            due: Instant::now(),
+        }
     }
 
     /// Call it once a frame.
@@ -75,7 +84,9 @@ impl Keeper {
             let name = info.name;
             match (self.values.get(name), settings.values.get(name)) {
                 (None, Some(saved)) if !self.given.iter().any(|it| it == name) => {
-                    game.set(name, *saved)
+                    if let Err(error) = game.session.engine.set(info.id, *saved) {
+                        game.complain(self.skipping(name, &format!("{error:#}")));
+                    }
                 }
                 (Some(seen), _) if *seen != game.value(name) => {
                     settings.values.insert(name.into(), game.value(name));
@@ -83,6 +94,12 @@ impl Keeper {
                 _ => {}
             }
             self.values.insert(name, game.value(name));
+        }
+        for name in settings.values.keys().filter(|name| !self.values.contains_key(name.as_str())) {
+            if is_mistaken(name, &self.values, game.engine()) && self.skipped.insert(name.clone()) {
+                let hint = did_you_mean(name, self.values.keys());
+                game.complain(self.skipping(name, &format!("no plugin has this setting{hint}")));
+            }
         }
         settings.window.stereo = game.camera.views.stereo;
         if game.camera.views.layout_name() != Views::default().layout_name()
@@ -93,5 +110,21 @@ impl Keeper {
         if let Err(error) = self.file.save(settings) {
             game.complain(format!("The settings are not saved: {error:#}"));
         }
+    }
+
+    fn skipping(&self, name: &str, cause: &str) -> String {
+        format!("{}: `{name}` under [values] is skipped: {cause}", self.file.path().display())
+    }
+}
+
+/// A name that is no setting now may be that of a plugin which is not in use, or not installed.
+fn is_mistaken(name: &str, settings: &BTreeMap<&'static str, f64>, engine: &Engine) -> bool {
+    fn owner(name: &str) -> &str {
+        name.split_once('/').map_or(name, |(owner, _)| owner)
+    }
+    let is_installed = engine.catalog().offers().iter().any(|it| it.listing.id == owner(name));
+    match nearest(owner(name), settings.keys().map(|setting| owner(setting))) {
+        Some(near) => near == owner(name) || !is_installed,
+        None => !engine.value(name).is_nan(),
     }
 }

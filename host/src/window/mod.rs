@@ -8,6 +8,8 @@ mod events;
 mod game;
 mod installer;
 mod keeper;
+mod news;
+mod orders;
 mod peripherals;
 mod replay;
 mod screen;
@@ -17,20 +19,20 @@ use anyhow::{Result, anyhow};
 pub use clock::FrameTime;
 pub use desk::Desk;
 use game::Game;
-pub use game::commands;
 use hardpoint_engine::plugins::linker;
 use hardpoint_plugin_api::abi::sound::SOUND;
 use installer::Installer;
 use keeper::{Keeper, Memo};
+pub use orders::commands;
 pub use replay::Replay;
 pub use sortie::Card;
 use winit::event_loop::EventLoop;
 
 use crate::cli::{self, FlightOptions};
-use crate::input::{Cockpit, Input};
+use crate::input::Cockpit;
 use crate::session::Session;
-use crate::settings::SettingsFile;
-use crate::sound::{self, Speaker};
+use crate::settings::{FlightSettings, SettingsFile};
+use crate::sound;
 
 /// Flies until the player quits or `--seconds` are up, and gives the exit status.
 pub fn fly(options: &FlightOptions, game: &cli::Game) -> Result<u8> {
@@ -95,22 +97,7 @@ fn set_up(session: Session, options: &FlightOptions, installer: Installer) -> (D
     game.script = options.at.iter().map(|at| at.line.clone()).collect();
     problems.into_iter().for_each(|problem| game.complain(problem));
     game.camera.views.options = settings.view.clone();
-    let plan = settings.flight.clone();
-    let (input, speaker, showing) = (Input::default(), Speaker::open(), Default::default());
-    let mut desk = Desk {
-        game,
-        input,
-        settings,
-        settings_path,
-        speaker,
-        showing,
-        plan,
-        installer,
-        installing_for: None,
-        lose_device: false,
-        quit: false,
-    };
-    desk.plan_the_present_flight();
+    let desk = Desk::new(game, settings, settings_path, installer);
     let given = options.setup.sets.iter().map(|(name, _)| name.clone()).collect();
     (desk, Keeper::new(file, given))
 }
@@ -144,10 +131,16 @@ fn begin(desk: &mut Desk, options: &FlightOptions) {
     }
     (desk.showing.menu, desk.showing.start) = (true, true);
     desk.game.run("view orbit");
-    if !desk.settings.flight.aircraft.is_empty() {
-        let scenario = std::mem::replace(&mut desk.plan, desk.settings.flight.clone()).scenario;
-        if desk.plan.scenario.is_empty() {
-            desk.plan.scenario = scenario;
+    let saved = desk.settings.flight.clone();
+    if saved != FlightSettings::default() {
+        let usual = std::mem::replace(&mut desk.plan, saved);
+        let plan = &mut desk.plan;
+        for (name, usual) in
+            [(&mut plan.aircraft, usual.aircraft), (&mut plan.scenario, usual.scenario)]
+        {
+            if name.is_empty() {
+                *name = usual;
+            }
         }
         desk.game.begin(&desk.plan);
         desk.plan_the_present_flight();

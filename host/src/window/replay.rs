@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hardpoint_engine::recording::{Playback, kind};
-use hardpoint_engine::{Engine, Event, TICK_S};
+use hardpoint_engine::{Engine, Event, Role, TICK_S};
 
+use super::orders::is_command;
 use crate::session::picture_commands;
 
 /// The keys that work the timeline. They take the place of those that fly.
@@ -60,15 +61,12 @@ impl Replay {
             "set" => words
                 .next()
                 .and_then(|name| engine.describe(name).ok())
-                .is_none_or(|value| value.role != hardpoint_engine::Role::Setting),
+                .is_none_or(|value| value.role != Role::Setting),
             "" | "graphics" => false,
             name => {
                 let drivers =
                     engine.drivers().iter().flat_map(|it| it.description.commands.clone());
-                !super::commands()
-                    .chain(picture_commands())
-                    .chain(drivers)
-                    .any(|it| it.name == name)
+                !is_command(name) && !picture_commands().chain(drivers).any(|it| it.name == name)
             }
         }
     }

@@ -83,7 +83,7 @@ impl Desk {
         if outcome.is_ok() {
             (self.game.replay, self.showing.paused) = (None, false);
             self.showing.sortie = Sortie::default();
-            self.input.forget_holds();
+            self.input.forget_holds(&mut self.game);
             self.run("clear-messages; menu off; help off; view cockpit");
         }
         self.game.report(outcome);
@@ -104,7 +104,7 @@ impl Desk {
             (_, Some(next)) => self.fly_scenario(&next),
             (_, None) => self.run("menu missions"),
         }
-        self.input.forget_holds();
+        self.input.forget_holds(&mut self.game);
         Ok(())
     }
 

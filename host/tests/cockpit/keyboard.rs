@@ -1,6 +1,6 @@
 use std::net::UdpSocket;
 
-use hardpoint::input::{ACTIONS, Chord, HeadTracker, Wanted, key_map};
+use hardpoint::input::{ACTIONS, Chord, HeadTracker, Input, Wanted, key_map};
 use hardpoint::settings::Settings;
 
 use crate::rig::{Rig, assert_near};
@@ -161,8 +161,6 @@ fn head_tracking_is_off_and_local_by_default_and_takes_only_whole_finite_poses()
 #[test]
 fn the_trigger_is_let_go_after_a_double_tap_and_after_key_and_mouse_together() {
     let mut rig = Rig::new();
-    // As in a settings file from before there were weapons.
-    rig.settings.keys.insert("G".parse().unwrap(), "pause".into());
     for presses in [["Space", "Space"], ["Shift+Space", "MouseLeft"]] {
         for press in presses {
             rig.tap(press);
@@ -171,5 +169,43 @@ fn the_trigger_is_let_go_after_a_double_tap_and_after_key_and_mouse_together() {
         }
         rig.wait(0.2);
         assert_eq!(rig.control("trigger"), 0.0);
+    }
+}
+
+#[test]
+fn a_trigger_tapped_while_time_stands_still_is_off_when_it_goes_on() {
+    for forget in [Input::forget_taps, Input::forget_holds] {
+        let mut rig = Rig::new();
+        rig.tap("Space");
+        forget(&mut rig.input, &mut rig.panel);
+        assert_eq!(rig.control("trigger"), 0.0);
+    }
+}
+
+#[test]
+fn going_back_into_a_manoeuvre_frees_only_the_controls_that_the_player_has_touched() {
+    let mut rig = Rig::new();
+    let go_back = |rig: &mut Rig| {
+        rig.run("set controls/roll 1; set controls/trigger 1; set controls/flaps 1");
+        rig.input.resume_from_the_past(&mut rig.panel);
+        rig.wait(0.1);
+        ["roll", "trigger", "flaps"].map(|name| rig.control(name))
+    };
+    assert_eq!(go_back(&mut rig), [1.0; 3]);
+    ["Right", "Space"].into_iter().for_each(|key| rig.tap(key));
+    rig.wait(0.5);
+    assert_eq!(rig.control("trigger"), 0.0, "a tap frees a trigger that was left on");
+    assert_eq!(go_back(&mut rig), [0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn stopping_a_macro_lets_go_of_what_it_holds() {
+    let mut rig = Rig::new();
+    let lines = ["hold trigger 1", "hold roll 1", "wait 10"];
+    rig.settings.macros.insert("burst".into(), lines.map(String::from).into());
+    for (line, held) in [("macro play burst", 1.0), ("macro stop", 0.0)] {
+        rig.run(line);
+        rig.wait(0.5);
+        assert_eq!([rig.control("trigger"), rig.control("roll")], [held; 2]);
     }
 }

@@ -31,7 +31,8 @@ fn a_file_of_the_first_version_opens_however_it_was_saved() {
 
     let notepad = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
     let utf16: Vec<u8> = notepad.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for variant in [notepad.into_bytes(), utf16, SAMPLE.replace("= 17", "= 17.0").into_bytes()] {
+    let retyped = SAMPLE.replace("= 17", "= 17.0").replace("\"soaring\"", "\"Soaring\"");
+    for variant in [notepad.into_bytes(), utf16, retyped.into_bytes()] {
         assert_eq!(read(variant), (settings.clone(), vec![]));
     }
 }

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use egui::{DragValue, Key, Modifiers, TextEdit, Ui};
 use hardpoint_engine::mission::team;
-use hardpoint_scenery::Airfield;
 use hardpoint_scenery::mission::Level;
+use hardpoint_scenery::{Airfield, Mission};
 
 use super::markers::markers;
 use super::{Editor, button};
@@ -12,6 +12,11 @@ use crate::draft::{Draft, Piece};
 use crate::input::title;
 use crate::ui::Desk;
 use crate::ui::theme::{self, chip, section};
+
+const LABEL_WIDTH: f32 = 60.0;
+/// Between the copies of one piece.
+const AIRCRAFT_SPACING_M: f64 = 300.0;
+const OBJECT_SPACING_M: f64 = 60.0;
 
 impl Editor {
     pub(super) fn tools(&mut self, ui: &mut Ui, desk: &mut Desk, at: &Airfield) -> Result<()> {
@@ -101,13 +106,22 @@ impl Editor {
         if row(ui, level, |ui| ui.add(drag).changed()) {
             self.draft.lift(piece, level_m.round())?;
         }
-        let Some((index, place)) = index.zip(place) else { return Ok(()) };
+        index.map_or(Ok(()), |index| self.place_tools(ui, &mission, index))
+    }
+
+    /// Those that the player's start does not have.
+    fn place_tools(&mut self, ui: &mut Ui, mission: &Mission, index: usize) -> Result<()> {
+        let (piece, place) = (Piece::Place(index), mission.places[index].get_ref());
         let kind = self.palette.iter().find(|kind| kind.id == *place.kind.get_ref());
         let is_aircraft = kind.is_some_and(|kind| kind.is_aircraft);
         let mut count = place.count();
         let drag = DragValue::new(&mut count).range(1..=1000).clamp_existing_to_range(false);
         if row(ui, "Count", |ui| ui.add(drag.speed(0.1)).changed()) {
-            self.draft.multiply(piece, count, if is_aircraft { 300.0 } else { 60.0 })?;
+            self.draft.multiply(
+                piece,
+                count,
+                if is_aircraft { AIRCRAFT_SPACING_M } else { OBJECT_SPACING_M },
+            )?;
         }
         let is_on = |name: &str| team(name) == team(&place.team);
         if let Some(side) = choice(ui, "Team", &["blue", "red", ""], is_on) {
@@ -132,12 +146,7 @@ impl Editor {
 }
 
 fn row<R>(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui) -> R) -> R {
-    let named = |ui: &mut Ui| {
-        let width = ui.label(name).rect.width();
-        ui.add_space(60.0 - width);
-        content(ui)
-    };
-    ui.horizontal(named).inner
+    theme::row(ui, name, LABEL_WIDTH, content)
 }
 
 /// The word that has just been chosen.
