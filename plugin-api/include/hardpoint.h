@@ -9,6 +9,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct hp_vec3 {
   double x, y, z;
@@ -155,10 +156,10 @@ typedef struct hp_vec3 {
 #define HP_LOG_WARNING 1
 
 // Heard the same in every view, as through a headset.
-#define SOUND_IN_HEADSET 0
+#define HP_SOUND_IN_HEADSET 0
 
 // Comes from the player's aircraft: from outside it fades with distance and shifts in pitch.
-#define SOUND_AT_AIRCRAFT 1
+#define HP_SOUND_AT_AIRCRAFT 1
 
 // The outcome of a call. Call `fail` of the core service first, to say why one failed.
 typedef uint32_t hp_status;
@@ -498,7 +499,8 @@ typedef struct hp_page {
   const struct hp_view *view;
   // Pass it back to `draw`.
   void *context;
-  // Adds to the picture; the host copies both arrays.
+  // Adds to the picture. Thread: the one that was given the page, until that call returns.
+  // Lifetime: the host copies both arrays.
   void (*draw)(void *context,
                const struct hp_stroke *strokes,
                size_t stroke_count,
@@ -510,7 +512,8 @@ typedef struct hp_page {
 typedef struct hp_display_table {
   // An instance has one state.
   struct hp_base base;
-  // Draws one page of one frame. Thread: as for `base`.
+  // Draws one page of one frame. Thread: as for `base`, with the core, land, trim and world
+  // services open. Lifetime: the page is lent until this returns.
   hp_status (*draw)(void *instance, void *state, const struct hp_page *page);
 } hp_display_table;
 
@@ -762,7 +765,8 @@ typedef struct hp_graphics_table {
   // An instance has one state. The GPU service is ready by `create`: make pipelines there, so
   // that a broken shader leaves the old driver drawing.
   struct hp_base base;
-  // Draws one viewport of one frame. Thread: as for `base`.
+  // Draws one viewport of one frame. Thread: as for `base`, with the GPU service open.
+  // Lifetime: the scene, its lists and its buffers are lent until this returns.
   hp_status (*draw)(void *instance, void *state, const struct hp_scene *scene);
 } hp_graphics_table;
 
@@ -793,7 +797,8 @@ typedef struct hp_inbox {
   uint32_t most;
   // Pass it back to `deliver`.
   void *context;
-  // The host copies both.
+  // Gives the host one datagram. Thread: the one that was given the inbox, until that call
+  // returns. Lifetime: the host copies both.
   void (*deliver)(void *context, struct hp_bytes from, struct hp_bytes datagram);
 } hp_inbox;
 
@@ -980,8 +985,9 @@ typedef struct hp_signal {
 
 // `hardpoint.object/1` and `hardpoint.pilot/1`. Only `base.create` is required.
 //
-// Thread: the host's main one, with the core, land and world services open. What they show is the
-// world as it was before the call. Failure: a number that is not finite counts as one.
+// Thread: the host's main one, with the core, land, trim and world services open. What they show is
+// the world as it was before the call. Lifetime: the subjects are copies, lent until the call
+// returns. Failure: a number in them that is not finite counts as one.
 typedef struct hp_object_table {
   // There is one state for each object. Its `command` entry is not used.
   struct hp_base base;
@@ -1203,6 +1209,24 @@ __declspec(dllexport)
 __attribute__((visibility("default")))
 #endif
 const hp_plugin *hardpoint_plugin(const hp_host *host);
+
+// Lends a C string, without its NUL.
+static inline hp_bytes hp_text(const char *string) {
+  hp_bytes bytes = {(const uint8_t *)string, strlen(string)};
+  return bytes;
+}
+
+// The number that stands for a type's id, or for a kind of signal of your own: its FNV-1a hash.
+static inline uint32_t hp_tag(const char *name) {
+  uint32_t hash = 0x811c9dc5u;
+  while (*name) hash = (hash ^ (uint8_t)*name++) * 0x01000193u;
+  return hash;
+}
+
+// A description as it is written, with macros filled in: HP_JSON({"mass_kg": MASS_KG}).
+// Use it above any <stdbool.h>, whose macros would turn true and false into numbers.
+#define HP_JSON(...) HP_QUOTE(__VA_ARGS__)
+#define HP_QUOTE(...) #__VA_ARGS__
 
 #define HP_LAYOUT \
   "AircraftTable.base: Base\n" \

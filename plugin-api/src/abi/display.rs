@@ -80,7 +80,8 @@ pub struct Page {
     pub view: *const View,
     /// Pass it back to `draw`.
     pub context: *mut c_void,
-    /// Adds to the picture; the host copies both arrays.
+    /// Adds to the picture. Thread: the one that was given the page, until that call returns.
+    /// Lifetime: the host copies both arrays.
     pub draw: unsafe extern "C" fn(
         context: *mut c_void,
         strokes: *const Stroke,
@@ -97,7 +98,8 @@ pub struct Page {
 pub struct DisplayTable {
     /// An instance has one state.
     pub base: Base,
-    /// Draws one page of one frame. Thread: as for `base`.
+    /// Draws one page of one frame. Thread: as for `base`, with the core, land, trim and world
+    /// services open. Lifetime: the page is lent until this returns.
     pub draw: Option<
         unsafe extern "C" fn(
             instance: *mut c_void,

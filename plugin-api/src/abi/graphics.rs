@@ -217,7 +217,8 @@ pub struct GraphicsTable {
     /// An instance has one state. The GPU service is ready by `create`: make pipelines there, so
     /// that a broken shader leaves the old driver drawing.
     pub base: Base,
-    /// Draws one viewport of one frame. Thread: as for `base`.
+    /// Draws one viewport of one frame. Thread: as for `base`, with the GPU service open.
+    /// Lifetime: the scene, its lists and its buffers are lent until this returns.
     pub draw: Option<
         unsafe extern "C" fn(
             instance: *mut c_void,

@@ -35,7 +35,8 @@ pub struct Inbox {
     pub most: u32,
     /// Pass it back to `deliver`.
     pub context: *mut c_void,
-    /// The host copies both.
+    /// Gives the host one datagram. Thread: the one that was given the inbox, until that call
+    /// returns. Lifetime: the host copies both.
     pub deliver: unsafe extern "C" fn(context: *mut c_void, from: Bytes, datagram: Bytes),
 }
 

@@ -162,8 +162,9 @@ pub struct Subject {
 
 /// `hardpoint.object/1` and `hardpoint.pilot/1`. Only `base.create` is required.
 ///
-/// Thread: the host's main one, with the core, land and world services open. What they show is the
-/// world as it was before the call. Failure: a number that is not finite counts as one.
+/// Thread: the host's main one, with the core, land, trim and world services open. What they show is
+/// the world as it was before the call. Lifetime: the subjects are copies, lent until the call
+/// returns. Failure: a number in them that is not finite counts as one.
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[cfg_attr(test, derive(abi_stable::StableAbi))]

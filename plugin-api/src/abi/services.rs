@@ -1,4 +1,4 @@
-//! Tables that the host exports.
+//! The host's core service.
 
 use std::ffi::c_void;
 

@@ -159,7 +159,7 @@ impl ObjectDescription {
 
     /// Adds a lever or a button of the pilot's, which runs from 0 to 1.
     pub fn control(&mut self, name: &str, help: &str) -> ObjectValueId {
-        self.input(Input { control: true, ..Input::parameter(name, 0.0, help).within(0.0, 1.0) })
+        self.input(Input::lever(name, 0.0, help))
     }
 
     /// Adds a number that the object writes for others to read.

@@ -34,7 +34,7 @@ pub struct Part {
     pub motion: Option<Motion>,
 }
 
-fn grey() -> [u8; 3] {
+pub(super) fn grey() -> [u8; 3] {
     [190, 195, 200]
 }
 

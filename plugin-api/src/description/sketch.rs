@@ -2,6 +2,7 @@
 
 use glam::dvec3;
 
+use super::shape::grey;
 use super::{Contact, ContactKind, Description, Motion, Part, Solid};
 use crate::Vec3;
 
@@ -31,7 +32,7 @@ pub struct Sketch<'a> {
 impl<'a> Sketch<'a> {
     /// Every length is multiplied by `scale`.
     pub fn new(description: &'a mut Description, scale: f64) -> Self {
-        Sketch { description, scale, colour: [190, 195, 200] }
+        Sketch { description, scale, colour: grey() }
     }
 
     fn point_m(&self, at: At) -> Vec3 {

@@ -1,7 +1,7 @@
 //! An aircraft's own numbers. Each becomes a shared value: a control as `controls/NAME`, the others
 //! as `ID/NAME`. A name with a slash in it, such as `model/alpha`, is used as it stands.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Description;
 
@@ -21,8 +21,10 @@ pub struct Input {
     /// Where it starts.
     pub default: f64,
     /// The least that it can be set to.
+    #[serde(serialize_with = "bound")]
     pub min: f64,
     /// The most.
+    #[serde(serialize_with = "bound")]
     pub max: f64,
 }
 
@@ -39,11 +41,21 @@ impl Input {
         Input { name, unit, help, control: false, default, min: f64::MIN, max: f64::MAX }
     }
 
-    /// With bounds.
+    /// A lever or a button, which runs from 0 to 1.
+    pub(super) fn lever(name: &str, default: f64, help: &str) -> Self {
+        Input { control: true, ..Input::parameter(name, default, help).within(0.0, 1.0) }
+    }
+
+    /// With bounds, which may be infinite.
     #[must_use]
     pub fn within(self, min: f64, max: f64) -> Self {
         Input { min, max, ..self }
     }
+}
+
+/// JSON has no infinity, so an open bound crosses as the largest number.
+fn bound<S: Serializer>(bound: &f64, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_f64(bound.clamp(f64::MIN, f64::MAX))
 }
 
 /// A continuous state, such as an engine's spool or an actuator's angle.
@@ -59,8 +71,10 @@ pub struct StateVariable {
     /// Where it starts, before it is settled or trimmed.
     pub initial: f64,
     /// The engine holds it at or above this.
+    #[serde(serialize_with = "bound")]
     pub min: f64,
     /// And at or below this.
+    #[serde(serialize_with = "bound")]
     pub max: f64,
     /// It runs on in steady flight, as a battery's charge does, so trim leaves it alone.
     pub drifts: bool,
@@ -116,10 +130,7 @@ impl Description {
 
     /// Adds a lever that runs from 0 to 1.
     pub fn control(&mut self, name: &str, default: f64, help: &str) -> InputId {
-        self.input(Input {
-            control: true,
-            ..Input::parameter(name, default, help).within(0.0, 1.0)
-        })
+        self.input(Input::lever(name, default, help))
     }
 
     /// Adds a continuous state that stays within `min..=max` and starts as near zero as that allows.
@@ -133,5 +144,21 @@ impl Description {
     pub fn readout(&mut self, name: &str, help: &str) -> usize {
         self.readouts.push(Readout { name: name.into(), help: help.into(), ..Default::default() });
         self.readouts.len() - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_infinite_bound_crosses_as_no_bound() {
+        let mut sent = Description::default();
+        sent.state("heat-j", 0.0, f64::INFINITY, "");
+        sent.input(Input::parameter("gain", 1.0, "").within(f64::NEG_INFINITY, 2.0));
+        let read: Description =
+            serde_json::from_slice(&serde_json::to_vec(&sent).unwrap()).unwrap();
+        assert_eq!((read.states[0].min, read.states[0].max), (0.0, f64::MAX));
+        assert_eq!((read.inputs[0].min, read.inputs[0].max), (f64::MIN, 2.0));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use abi_stable::StableAbi;
-use abi_stable::type_layout::{TLData, TLPrimitive, TypeLayout};
+use abi_stable::type_layout::{TLData, TLField, TLPrimitive, TypeLayout};
 
 use super::{TEXT, mismatch};
 use crate::abi;
@@ -43,24 +43,10 @@ fn name(layout: &'static TypeLayout, structs: &mut Structs) -> String {
         TLData::Struct { fields } if layout.mod_path().to_string().starts_with("hardpoint") => {
             if !structs.contains_key(layout.name()) {
                 structs.insert(layout.name(), String::new());
-                let mut lines = String::new();
-                for field in fields.iter() {
-                    let kind = match field.function_range().iter().next() {
-                        None => name(field.layout(), structs),
-                        Some(function) => {
-                            let parameters = function.param_type_layouts.iter();
-                            let parameters: Vec<_> =
-                                parameters.map(|p| name(p(), structs)).collect();
-                            let result = function.return_type_layout().map(|r| name(r(), structs));
-                            format!(
-                                "fn({}) -> {}",
-                                parameters.join(", "),
-                                result.unwrap_or("()".into())
-                            )
-                        }
-                    };
-                    lines += &format!("{}.{}: {kind}\n", layout.name(), field.name());
-                }
+                let line = |field: TLField| {
+                    format!("{}.{}: {}\n", layout.name(), field.name(), field_type(&field, structs))
+                };
+                let lines = fields.iter().map(line).collect();
                 structs.insert(layout.name(), lines);
             }
             layout.name().into()
@@ -70,22 +56,28 @@ fn name(layout: &'static TypeLayout, structs: &mut Structs) -> String {
     }
 }
 
-fn layout_text() -> String {
+fn field_type(field: &TLField, structs: &mut Structs) -> String {
+    let Some(function) = field.function_range().iter().next() else {
+        return name(field.layout(), structs);
+    };
+    let parameters = function.param_type_layouts.iter();
+    let parameters: Vec<_> = parameters.map(|layout| name(layout(), structs)).collect();
+    let result = function.return_type_layout().map_or("()".into(), |it| name(it(), structs));
+    format!("fn({}) -> {result}", parameters.join(", "))
+}
+
+fn all_structs() -> Structs {
     let mut structs = Structs::new();
     for root in ROOTS {
         name(root, &mut structs);
     }
-    structs.into_values().collect()
+    structs
 }
 
 fn header(layout: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
-    let mut structs = Structs::new();
-    for root in ROOTS {
-        name(root, &mut structs);
-    }
-    for rust in structs.into_keys().chain(["Status", "Vec3"]) {
+    for rust in all_structs().into_keys().chain(["Status", "Vec3"]) {
         let words = rust.chars().map(|c| if c.is_uppercase() { format!("_{c}") } else { c.into() });
         let snake = words.collect::<String>().to_lowercase();
         config.export.include.push(rust.into());
@@ -101,7 +93,7 @@ fn header(layout: &str) -> String {
 
 #[test]
 fn the_header_and_the_layout_text_are_not_stale() {
-    let layout = layout_text();
+    let layout: String = all_structs().into_values().collect();
     for (file, expected) in [("hardpoint.h", header(&layout)), ("layout.txt", layout)] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("include").join(file);
         if std::env::var_os("HARDPOINT_BLESS").is_some() {

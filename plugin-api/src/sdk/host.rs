@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use super::import::Import;
+use crate::abi::object::PLAYER;
 use crate::abi::services::{CORE, CoreService, LOG_INFO, LOG_WARNING};
 use crate::abi::{self, Bytes, OK};
 
@@ -74,7 +75,7 @@ impl Value {
 
     /// The player's; NaN while there is no such value.
     pub fn get(&self) -> f64 {
-        self.of(0)
+        self.of(PLAYER)
     }
 
     /// That of the object with this handle; NaN if it has none, or is gone.

@@ -1,4 +1,4 @@
-//! The ground and its runways, for displays.
+//! The ground and its runways, for displays, objects and pilots.
 
 use std::borrow::Cow;
 

@@ -14,7 +14,16 @@ pub(super) trait Lifecycle: Sized {
     type Description: Default + Serialize;
 
     fn create(source: &Source, description: &mut Self::Description) -> Result<Self>;
-    fn command(&mut self, state: &mut Self::State, name: &str, arguments: &str) -> Result<()>;
+
+    /// A net driver has no commands, and an object takes its own through its table's entry.
+    fn command(&mut self, _: &mut Self::State, name: &str, _: &str) -> Result<()> {
+        Err(format!("it has no command `{name}`").into())
+    }
+}
+
+/// A command's name, and its arguments.
+pub(super) fn split_command(line: &str) -> (&str, &str) {
+    line.split_once(' ').map_or((line, ""), |(name, arguments)| (name, arguments.trim()))
 }
 
 /// The beginning of a `Table` whose instances are boxed `L`s and whose states are boxed `L::State`s.
@@ -106,7 +115,7 @@ unsafe extern "C" fn command<L: Lifecycle>(
         // SAFETY: both are from this table's entries and no other call is under way.
         let (instance, state, line) =
             unsafe { (&mut *instance.cast::<L>(), &mut *state.cast(), line.as_text()) };
-        let (name, arguments) = line.split_once(' ').unwrap_or((&line, ""));
-        instance.command(state, name, arguments.trim())
+        let (name, arguments) = split_command(&line);
+        instance.command(state, name, arguments)
     })
 }

@@ -83,10 +83,6 @@ impl Lifecycle for Kind {
     fn create(_: &Source, _: &mut DriverDescription) -> Result<Self> {
         Ok(Kind)
     }
-
-    fn command(&mut self, (): &mut (), _: &str, _: &str) -> Result<()> {
-        Err("a net driver has no commands".into())
-    }
 }
 
 struct Port<N> {

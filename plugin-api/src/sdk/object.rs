@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use super::ffi::{guard, slice_mut};
-use super::lifecycle::{Lifecycle, base};
+use super::lifecycle::{Lifecycle, base, split_command};
 use super::{Export, Result, Source, State};
 use crate::Vec3;
 use crate::abi::aircraft::Flight;
@@ -204,10 +204,6 @@ impl<O: Object> Lifecycle for Kind<O> {
     fn create(source: &Source, description: &mut ObjectDescription) -> Result<Self> {
         O::create(&source.id, description).map(Kind)
     }
-
-    fn command(&mut self, _: &mut O::State, _: &str, _: &str) -> Result<()> {
-        Err("an object takes its commands through its own table".into())
-    }
 }
 
 unsafe extern "C" fn tick<O: Object>(
@@ -247,7 +243,7 @@ unsafe extern "C" fn command<O: Object>(
         // SAFETY: as in `tick`; the line is lent too.
         let (object, mut me, line) =
             unsafe { (&*instance.cast::<O>(), Me::of(&mut *subject), line.as_text()) };
-        let (name, arguments) = line.split_once(' ').unwrap_or((&line, ""));
-        object.command(&mut me, name, arguments.trim())
+        let (name, arguments) = split_command(&line);
+        object.command(&mut me, name, arguments)
     })
 }

@@ -71,6 +71,14 @@ fn skeleton(character: char) -> &'static str {
         '>' => "014407",
         '(' => "30~10~1838",
         ')' => "10~30~3818",
+        '[' => "30101838",
+        ']' => "10303818",
+        '|' => "2028",
+        '*' => "2226 0345 0543",
+        '#' => "1117 3137 0343 0545",
+        '"' => "1012 3032",
+        ';' => "2223 2719",
+        '^' => "032043",
         '_' => "0949",
         '%' => "0840 0010120200 3646483836",
         '°' => "20~30~32~12~1020",
@@ -122,7 +130,8 @@ mod tests {
     fn every_character_stays_in_its_cell_and_only_o_and_zero_look_alike() {
         for font in [Font::Square, Font::Round] {
             let glyph = |character| font.lines(character).collect::<Vec<_>>();
-            let letters: Vec<_> = ('1'..='9').chain('A'..='Z').chain("-+.:/%°α?".chars()).collect();
+            let letters: Vec<_> =
+                ('1'..='9').chain('A'..='Z').chain("-+.:/%°α?[]|*#\";^".chars()).collect();
             for (index, &letter) in letters.iter().enumerate() {
                 let inside = |at: &Point| at.min_element() >= 0.0 && at.x <= WIDTH && at.y <= 9.0;
                 assert!(glyph(letter).iter().flatten().all(inside), "{letter}");

@@ -25,6 +25,7 @@ pub(super) const RECIPE: Recipe = Recipe {
 pub(super) struct Corner {
     clip: [f32; 3],
     offset_px: [f32; 2],
+    /// As `flat.wgsl` describes it.
     shape: [f32; 3],
     colour: [u8; 4],
 }
@@ -54,7 +55,7 @@ impl Flat {
         self.focal_px = outlook.focal_px;
     }
 
-    /// A pixel and a depth, for a point in the camera's axes.
+    /// A pixel and a depth, for a point in the camera's axes. `nearer` is as in the prelude.
     fn project(&self, seen_m: Vec3, nearer: f32) -> Vec3 {
         let depth = (NEAR_M * nearer / seen_m.z).min(1.0);
         (self.centre_px + seen_m.truncate() * (self.focal_px / seen_m.z)).extend(depth)

@@ -7,6 +7,10 @@ use crate::sdk::gpu::Format::{F32, F32x2, F32x3, F32x4, Snorm8x4, Unorm8x4};
 use crate::sdk::gpu::{self, Buffer, Draw, Format, Pipeline, Recipe};
 
 const PRELUDE: &str = include_str!("prelude.wgsl");
+/// The length of `scene.own` in the prelude.
+const OWN_VECTORS: usize = 8;
+/// What lies under a display that has a viewport to itself.
+const DARK_GROUND: [u8; 4] = [6, 10, 14, 255];
 const PLACEMENT: &[Format] = &[F32x4, F32x4, F32x4, F32x4, Unorm8x4];
 
 /// What a vertex function is given. The structs are in the WGSL prelude.
@@ -77,7 +81,7 @@ impl Pass {
         self.draws.clear();
         self.flat.begin(scene.outlook);
         let mut uniforms = bytemuck::cast_slice(std::slice::from_ref(scene.outlook)).to_vec();
-        uniforms.extend(own.iter().chain(std::iter::repeat(&[0.0; 4])).take(8));
+        uniforms.extend(own.iter().chain(std::iter::repeat(&[0.0; 4])).take(OWN_VECTORS));
         self.uniforms.write::<[f32; 4]>(&uniforms)?;
         let placements: Vec<Placement> = scene.instances.iter().map(|i| i.placement).collect();
         self.placements.write(&placements)
@@ -114,7 +118,7 @@ impl Pass {
     /// Adds the scene's lines and displays to [`Pass::flat`], and submits it all.
     pub fn finish(&mut self, scene: &Scene) -> Result<()> {
         if !scene.outdoors {
-            self.flat.blank([6, 10, 14, 255]);
+            self.flat.blank(DARK_GROUND);
         }
         scene.lines.iter().for_each(|line| self.flat.line(line));
         scene.fills.iter().for_each(|fill| self.flat.fill(fill));
