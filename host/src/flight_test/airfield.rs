@@ -82,7 +82,8 @@ pub fn landing_run(
     parked: &Readings,
 ) -> Result<Vec<Readings>> {
     let (strip, mut touched) = (Strip::nearest(pilot), false);
-    // A light aircraft glides the last few metres. A jet would lose too much speed.
+    // The throttle closes when the flare's sink is this many times the path's. A light aircraft
+    // glides the last few metres; a jet would lose too much speed.
     let idle_from =
         if pilot.world.model().description.equipment.engine == EngineKind::Jet { 0.8 } else { 1.7 };
     let (trace, stopped) = pilot.fly(600.0, |pilot| {
@@ -133,7 +134,7 @@ fn plot(part: &mut Part, trace: &[Readings], parked: &Readings) {
 pub(super) fn take_off(test: &mut Test, part: &mut Part) -> Result<()> {
     test.need_power()?;
     let mut pilot = test.start(Scenario::Runway, &[("controls/flaps", 1.0 / 3.0)])?;
-    let trace = take_off_run(&mut pilot, test.slowest_mps(false))?;
+    let trace = take_off_run(&mut pilot, test.slowest_mps())?;
     let distance_m = |now: &Readings| now.position_ecef_m.distance(trace[0].position_ecef_m);
     let lift_off =
         trace.iter().rfind(|now| now.on_ground).context("it never stood on the runway")?;
@@ -147,14 +148,12 @@ pub(super) fn take_off(test: &mut Test, part: &mut Part) -> Result<()> {
 pub(super) fn land(test: &mut Test, part: &mut Part) -> Result<()> {
     test.need_wings()?;
     let parked = test.start(Scenario::Runway, &[])?.now;
-    let approach_mps = 1.3 * test.slowest_mps(true);
+    let approach_mps = 1.3 * test.stall_flaps_mps.unwrap_or(test.slowest_mps());
     let sets = [("controls/flaps", 1.0), ("air/calibrated-speed-mps", approach_mps)];
     let mut pilot = test.start(Scenario::Approach, &sets)?;
     let trace = landing_run(&mut pilot, approach_mps, &parked)?;
-    let trace = &trace[trace
-        .iter()
-        .rposition(|now| now.altitude_m > parked.altitude_m + SCREEN_M)
-        .unwrap_or(0)..];
+    let is_over_screen = |now: &Readings| now.altitude_m > parked.altitude_m + SCREEN_M;
+    let trace = &trace[trace.iter().rposition(is_over_screen).unwrap_or(0)..];
     let touchdown =
         trace.iter().take_while(|now| !now.on_ground).last().context("it never flew")?;
     let distance_m = |now: &Readings| now.position_ecef_m.distance(pilot.now.position_ecef_m);

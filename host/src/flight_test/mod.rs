@@ -16,7 +16,8 @@ use hardpoint_plugin_api::description::{Description, EngineKind};
 use hardpoint_scenery::{Scenario, Scenery};
 pub use page::html;
 pub use pilot::{Pilot, Readings};
-pub use report::{Figure, Part, Reading, Report, changes};
+use report::Part;
+pub use report::{Report, Shown, changes};
 
 /// The test decides these for itself.
 const FLOWN: [&str; 6] = ["position/", "attitude/", "velocity/", "rates/", "air/", "wind/"];
@@ -40,7 +41,8 @@ pub fn fly(
         &Start { scenario: Scenario::Runway, ..start.clone() },
     )?;
     let description = parked.model().description.clone();
-    let mut test = Test { model, start, description, scenery, stall_mps: [None; 2] };
+    let mut test =
+        Test { model, start, description, scenery, stall_mps: None, stall_flaps_mps: None };
     type Manoeuvre = fn(&mut Test, &mut Part) -> Result<()>;
     let manoeuvres: [(_, Manoeuvre); 7] = [
         ("Stall", performance::stall),
@@ -69,8 +71,9 @@ struct Test<'a> {
     start: &'a Start,
     description: Arc<Description>,
     scenery: Arc<Scenery>,
-    /// As measured, with the flaps up and down.
-    stall_mps: [Option<f64>; 2],
+    /// As measured, with the flaps up.
+    stall_mps: Option<f64>,
+    stall_flaps_mps: Option<f64>,
 }
 
 impl Test<'_> {
@@ -97,11 +100,10 @@ impl Test<'_> {
     }
 
     /// The stall speed, or for an aircraft with none, a speed that is slow for it.
-    fn slowest_mps(&self, flaps: bool) -> f64 {
+    fn slowest_mps(&self) -> f64 {
         let described =
             Some(self.description.speeds.stall_mps).filter(|&stall_mps| stall_mps > 0.0);
-        let stall_mps = self.stall_mps[usize::from(flaps)].or(self.stall_mps[0]).or(described);
-        stall_mps.unwrap_or(0.42 * self.cruise_mps())
+        self.stall_mps.or(described).unwrap_or(0.42 * self.cruise_mps())
     }
 
     fn need_wings(&self) -> Result<()> {

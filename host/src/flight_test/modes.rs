@@ -31,7 +31,10 @@ pub fn modes(test: &mut Test, part: &mut Part) -> Result<()> {
             figure("double-s", "doubles in", 2f64.ln() / mode.real, SECONDS);
         }
     }
+    kicks(test, part)
+}
 
+fn kicks(test: &Test, part: &mut Part) -> Result<()> {
     test.need_wings()?;
     let kick = |pitch: f64, yaw: f64, seconds: f64| {
         let mut pilot = test.trimmed(test.cruise_mps(), &[])?;

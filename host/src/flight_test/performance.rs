@@ -52,21 +52,32 @@ fn slow_down(test: &Test, from_mps: f64, flaps: f64) -> Result<(Pilot, Vec<Readi
 }
 
 pub fn stall(test: &mut Test, part: &mut Part) -> Result<()> {
-    let from_mps = (1.6 * test.slowest_mps(false)).min(test.cruise_mps());
-    let (mut pilot, trace) = slow_down(test, from_mps, 0.0)?;
+    let from_mps = (1.6 * test.slowest_mps()).min(test.cruise_mps());
+    let (pilot, trace) = slow_down(test, from_mps, 0.0)?;
     let peak = *greatest(&trace, |now| -one_g_speed_mps(now))?;
     let stall_mps = one_g_speed_mps(&peak);
-    test.stall_mps[0] = Some(stall_mps);
+    test.stall_mps = Some(stall_mps);
     part.figure("stall-mps", "stall", stall_mps, KNOTS);
     if test.description.equipment.flaps {
         let (_, trace) = slow_down(test, 1.35 * stall_mps, 1.0)?;
         let flaps_mps = one_g_speed_mps(greatest(&trace, |now| -one_g_speed_mps(now))?);
-        test.stall_mps[1] = Some(flaps_mps);
+        test.stall_flaps_mps = Some(flaps_mps);
         part.figure("stall-flaps-mps", "stall with flaps", flaps_mps, KNOTS);
     }
     part.figure("stall-alpha-deg", "angle of attack at the stall", peak.alpha_deg, DEGREES);
+    recover(test, part, pilot, &trace, &peak)
+}
 
-    // Three seconds with the stick held back, then nose down, power on, and out of the dive.
+/// Three seconds with the stick held back, then nose down, power on, and out of the dive. `trace`
+/// led up to the stall, and the wing lifted most at `peak`.
+fn recover(
+    test: &Test,
+    part: &mut Part,
+    mut pilot: Pilot,
+    trace: &[Readings],
+    peak: &Readings,
+) -> Result<()> {
+    let stall_mps = one_g_speed_mps(peak);
     (pilot.controls.pitch, pilot.controls.roll, pilot.controls.yaw) = (1.0, 0.0, 0.0);
     let (held, _) = pilot.fly(3.0, |_| false)?;
     let bank_deg = greatest(&held, |now| now.attitude_deg.x.abs())?.attitude_deg.x.abs();
@@ -108,7 +119,7 @@ pub fn stall(test: &mut Test, part: &mut Part) -> Result<()> {
 
 pub fn climb(test: &mut Test, part: &mut Part) -> Result<()> {
     test.need_power()?;
-    let slow = test.trimmed(1.15 * test.slowest_mps(false), &[]);
+    let slow = test.trimmed(1.15 * test.slowest_mps(), &[]);
     let mut pilot = slow.or_else(|_| test.trimmed(test.cruise_mps(), &[]))?;
     pilot.controls.throttle = 1.0;
     let (trace, topped) = pilot.fly(240.0, |pilot| {
@@ -144,7 +155,7 @@ pub fn cruise(test: &mut Test, part: &mut Part) -> Result<()> {
         let range_m = cruise_mps * pilot.world.value("fuel/mass-kg") / flow_kgps;
         part.figure("range-m", "range at that flow", range_m, KILOMETRES);
     }
-    let slow_mps = 1.1 * test.slowest_mps(false);
+    let slow_mps = 1.1 * test.slowest_mps();
     let speeds_mps =
         (0..=12).map(|step| slow_mps + (1.3 * cruise_mps - slow_mps) * f64::from(step) / 12.0);
     let trim = |speed_mps| Some([speed_mps, test.trimmed(speed_mps, &[]).ok()?.controls.throttle]);
@@ -157,8 +168,7 @@ pub fn glide(test: &mut Test, part: &mut Part) -> Result<()> {
     let fast_mps = test.cruise_mps() * if test.is_powered() { 1.0 } else { 1.5 };
     let (_, trace) = slow_down(test, fast_mps, 0.0)?;
     let (trace, sink_mps) = (settled(&trace), |now: &Readings| -now.excess_g * now.speed_mps);
-    let trace =
-        &trace[..trace.partition_point(|now| now.speed_mps > 1.05 * test.slowest_mps(false))];
+    let trace = &trace[..trace.partition_point(|now| now.speed_mps > 1.05 * test.slowest_mps())];
     let best = greatest(trace, |now| now.lift_g / -now.excess_g)?;
     part.figure("glide-ratio", "glide ratio at idle", best.lift_g / -best.excess_g, RATIO);
     part.figure("glide-speed-mps", "best glide speed", one_g_speed_mps(best), KNOTS);

@@ -22,6 +22,7 @@ pub struct Readings {
     pub velocity_ned_mps: DVec3,
     /// Roll, pitch and heading.
     pub attitude_deg: DVec3,
+    /// Of roll, pitch and yaw, in body axes.
     pub rates_dps: DVec3,
     pub alpha_deg: f64,
     pub beta_deg: f64,
@@ -74,7 +75,7 @@ pub struct Pilot {
 }
 
 /// The shortest turn from one heading to another.
-pub fn turn_deg(from_deg: f64, to_deg: f64) -> f64 {
+fn turn_deg(from_deg: f64, to_deg: f64) -> f64 {
     (to_deg - from_deg + 180.0).rem_euclid(360.0) - 180.0
 }
 
@@ -181,9 +182,9 @@ impl Pilot {
 
     /// With the throttle and, once that is closed, the speed brake.
     pub fn hold_speed(&mut self, speed_mps: f64) {
-        let slow = (speed_mps - self.now.speed_mps) / speed_mps;
-        self.rest.throttle = (self.rest.throttle + 0.4 * slow * STEP_S).clamp(-1.0, 1.0);
-        let push = self.rest.throttle + 3.0 * slow;
+        let slow_share = (speed_mps - self.now.speed_mps) / speed_mps;
+        self.rest.throttle = (self.rest.throttle + 0.4 * slow_share * STEP_S).clamp(-1.0, 1.0);
+        let push = self.rest.throttle + 3.0 * slow_share;
         self.controls.throttle = push.clamp(0.0, 1.0);
         self.controls.speed_brake = (-2.0 * push).clamp(0.0, 1.0);
     }

@@ -48,7 +48,7 @@ impl Figure {
 
 /// A figure as it is shown.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Reading {
+pub struct Shown {
     key: String,
     name: String,
     number: String,
@@ -56,12 +56,12 @@ pub struct Reading {
 }
 
 /// A phrase such as "stall 48 → 51 kt" for each figure that reads differently in `newer`.
-pub fn changes(older: &[Reading], newer: &[Reading]) -> Vec<String> {
-    let number = |all: &[Reading], key: &str| {
+pub fn changes(older: &[Shown], newer: &[Shown]) -> Vec<String> {
+    let number = |all: &[Shown], key: &str| {
         all.iter().find(|reading| reading.key == key).map(|reading| reading.number.clone())
     };
     let gained = newer.iter().filter(|reading| number(older, &reading.key).is_none());
-    let change = |Reading { key, name, unit, .. }: &Reading| {
+    let change = |Shown { key, name, unit, .. }: &Shown| {
         let [old, new] = [older, newer].map(|all| number(all, key).unwrap_or("none".into()));
         (old != new).then(|| format!("{name} {old} → {new} {unit}").trim_end().to_owned())
     };
@@ -100,17 +100,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+    fn figures(&self) -> impl Iterator<Item = &Figure> {
         self.parts.iter().flat_map(|part| &part.figures)
     }
 
-    pub fn figure(&self, key: &str) -> Option<&Figure> {
-        self.figures().find(|figure| figure.key == key)
-    }
-
     /// The figures as the table shows them.
-    pub fn readings(&self) -> Vec<Reading> {
-        let reading = |figure: &Figure| Reading {
+    fn readings(&self) -> Vec<Shown> {
+        let reading = |figure: &Figure| Shown {
             key: figure.key.clone(),
             name: figure.name.clone(),
             number: figure.number(),
