@@ -103,7 +103,8 @@ impl Kind {
         &self.objects
     }
 
-    pub(crate) fn value_ids(&self) -> &[ValueId] {
+    /// Of its values, in order.
+    pub fn value_ids(&self) -> &[ValueId] {
         &self.ids
     }
 

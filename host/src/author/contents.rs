@@ -36,10 +36,16 @@ pub fn safe_name(name: &str) -> Result<String> {
     Ok(parts.join("/"))
 }
 
-/// What archivers, file managers, editors and builds leave behind.
-fn is_litter(part: &str) -> bool {
-    let known = ["__macosx", "thumbs.db", "desktop.ini", "target"];
+/// What archivers, file managers and editors leave behind.
+pub fn is_litter(part: &str) -> bool {
+    let known = ["__macosx", "thumbs.db", "desktop.ini"];
     part.starts_with(['.', '#']) || part.ends_with('~') || known.contains(&&*part.to_lowercase())
+}
+
+/// Whether it is where cargo builds. Any other folder may be called `target`.
+pub fn is_build_folder(path: &Path) -> bool {
+    let is_cargos = path.ends_with("target") && path.with_file_name("Cargo.toml").exists();
+    is_cargos || path.join("CACHEDIR.TAG").exists()
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -127,7 +133,7 @@ impl Contents {
             let entry = entry?;
             let (path, name) = (entry.path(), file_name(&entry.path()));
             // The zips that `pack` has made here are no part of the next one.
-            if is_litter(&name) || name.to_lowercase().ends_with(".zip") {
+            if is_litter(&name) || is_build_folder(&path) || name.to_lowercase().ends_with(".zip") {
                 continue;
             }
             ensure!(
@@ -150,13 +156,19 @@ impl Contents {
     fn add_zip(&mut self, path: &Path) -> Result<()> {
         let zip = zip::ZipArchive::new(BufReader::new(File::open(path)?));
         let mut zip = zip.context("it is not a whole zip, a folder or a library")?;
+        let names = zip.file_names().flat_map(safe_name);
+        let crates: BTreeSet<String> =
+            names.filter_map(|name| name.strip_suffix("Cargo.toml").map(String::from)).collect();
+        let is_built =
+            |name: &str| name.match_indices("target/").any(|(at, _)| crates.contains(&name[..at]));
         for index in 0..zip.len() {
             let entry = zip.by_index(index)?;
             // Many archivers write UTF-8 without saying so.
             let given = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
             let name = safe_name(given)?;
+            let is_wanted = !name.split('/').any(is_litter) && !is_built(&safe_name(entry.name())?);
             ensure!(!entry.is_symlink(), "it holds a link, {name:?}, which could lead anywhere");
-            if !entry.is_dir() && !name.is_empty() && !name.split('/').any(is_litter) {
+            if !entry.is_dir() && !name.is_empty() && is_wanted {
                 self.add(name, entry.size(), entry)?;
             }
         }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::addon::{MANIFEST, Manifest, check_id};
 use super::check;
-use super::contents::{Contents, library_folder};
+use super::contents::{Contents, file_name, library_folder};
 use super::project::Project;
 use super::receipt::Receipt;
 use crate::places::Places;
@@ -29,6 +29,9 @@ pub struct Options {
 
 /// Puts a question to the user, and gives the answer.
 pub type Ask<'a> = &'a mut dyn FnMut(&str) -> Result<bool>;
+
+/// Puts a question to the user, and fails unless the answer is yes.
+type Agree<'a> = &'a mut dyn FnMut(String) -> Result<()>;
 
 /// An add-on that is now in the user's plugin folder.
 #[derive(Debug, Serialize)]
@@ -84,11 +87,7 @@ pub fn install(path: &Path, places: &Places, ask: Ask) -> Result<Installed> {
         .with_context(|| format!("cannot install {}", path.display()))
 }
 
-fn carry_out(
-    path: &Path,
-    places: &Places,
-    agree: &mut dyn FnMut(String) -> Result<()>,
-) -> Result<Installed> {
+fn carry_out(path: &Path, places: &Places, agree: Agree) -> Result<Installed> {
     let plugins = places.user_plugins.as_deref().context("there is no home folder")?;
     let (mut contents, manifest) = read_with_consent(path, agree)?;
     let mut id = if manifest.id.is_empty() { contents.name.clone() } else { manifest.id.clone() };
@@ -113,44 +112,42 @@ fn carry_out(
 
     let folder = plugins.join(&id);
     for rival in rivals.iter().filter(|rival| !rival.path.starts_with(&folder)) {
-        let whose = if rival.place == Place::Stock {
-            "that comes with hardpoint".into()
-        } else {
-            format!("in {}", rival.path.display())
-        };
-        // Within the user's folder, the earlier name wins.
-        let effect = if rival.place == Place::User && rival.path < folder {
-            "would be hidden by it"
-        } else {
-            "would hide it"
-        };
-        agree(format!(
-            "There is already the {} {whose}, and {id} {effect}. Go on?",
-            describe(rival)
-        ))?;
-    }
-    let earlier = staging.path().join("earlier");
-    if folder.symlink_metadata().is_ok() {
-        let receipt = Receipt::read(&folder)?.filter(|receipt| receipt.covers(&folder));
-        let receipt = receipt.with_context(|| {
-            format!("{} holds files of your own; move it away first", folder.display())
-        })?;
-        let title = format!("{id} {}", receipt.version);
-        agree(format!("{} is installed already. Replace it?", title.trim_end()))?;
+        agree(rivalry(rival, &folder))?;
     }
     Receipt::of(&contents, &manifest.version, &offers).write(&staged)?;
-    let replacing = folder.exists();
+    let earlier = staging.path().join("earlier");
+    let replacing = folder.symlink_metadata().is_ok();
     if replacing {
+        agree(replacement(&folder)?)?;
         fs::rename(&folder, &earlier)?;
     }
     fs::rename(&staged, &folder)
         .inspect_err(|_| _ = replacing.then(|| fs::rename(&earlier, &folder)))?;
-    Ok(Installed {
-        id,
-        version: manifest.version,
-        folder,
-        offers: offers.iter().map(describe).collect(),
-    })
+    let offers = offers.iter().map(describe).collect();
+    Ok(Installed { id, version: manifest.version, folder, offers })
+}
+
+/// The question to ask about what has the same id as something that is to go in `folder`.
+fn rivalry(rival: &Offer, folder: &Path) -> String {
+    let whose = match rival.place {
+        Place::Stock => "that comes with hardpoint".into(),
+        _ => format!("in {}", rival.path.display()),
+    };
+    // Within the user's folder, the earlier name wins.
+    let rival_wins = rival.place == Place::User && *rival.path < *folder;
+    let effect = if rival_wins { "would be hidden by it" } else { "would hide it" };
+    let (rival, id) = (describe(rival), file_name(folder));
+    format!("There is already the {rival} {whose}, and {id} {effect}. Go on?")
+}
+
+/// The question to ask about the add-on in `folder`, unless replacing it would lose the user's files.
+fn replacement(folder: &Path) -> Result<String> {
+    let receipt = Receipt::read(folder)?.filter(|receipt| receipt.covers(folder));
+    let receipt = receipt.with_context(|| {
+        format!("{} holds files of your own; move it away first", folder.display())
+    })?;
+    let title = format!("{} {}", file_name(folder), receipt.version);
+    Ok(format!("{} is installed already. Replace it?", title.trim_end()))
 }
 
 fn describe(offer: &Offer) -> String {
@@ -158,10 +155,7 @@ fn describe(offer: &Offer) -> String {
 }
 
 /// Building a project runs its code too, so there the question comes before the build.
-fn read_with_consent(
-    path: &Path,
-    agree: &mut dyn FnMut(String) -> Result<()>,
-) -> Result<(Contents, Manifest)> {
+fn read_with_consent(path: &Path, agree: Agree) -> Result<(Contents, Manifest)> {
     const RISK: &str = "native code, which runs with all your rights. Do you trust it?";
     ensure!(path.exists(), "there is no such file or folder");
     let project = path.is_dir().then(|| Project::open(path)).transpose()?;

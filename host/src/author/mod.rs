@@ -9,6 +9,7 @@ mod new;
 mod pack;
 mod project;
 mod receipt;
+mod uninstall;
 
 use anyhow::Result;
 
@@ -24,7 +25,7 @@ pub enum Command {
     /// Adds an add-on to your plugin folder
     Install(install::Options),
     /// Takes out an add-on that `install` added
-    Uninstall(receipt::Options),
+    Uninstall(uninstall::Options),
     #[command(hide = true)]
     DevBuilder(dev::BuilderOptions),
 }
@@ -37,7 +38,7 @@ impl Command {
             Command::Check(options) => check::run(options, json),
             Command::Pack(options) => pack::run(options, json),
             Command::Install(options) => install::run(options, json),
-            Command::Uninstall(options) => receipt::uninstall(options, json),
+            Command::Uninstall(options) => uninstall::run(options, json),
             Command::DevBuilder(options) => dev::serve(options),
         }
     }

@@ -19,7 +19,7 @@ pub struct Options {
     dir: PathBuf,
     #[arg(long, default_value = "aircraft")]
     kind: Kind,
-    /// C is for aircraft and net drivers, and TOML for aircraft
+    /// C is for aircraft, objects and net drivers, and TOML for aircraft
     #[arg(long, default_value = "rust")]
     lang: Language,
 }
@@ -42,8 +42,7 @@ enum Language {
 }
 
 pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8> {
-    let template = format!("{lang:?}-{kind:?}").to_lowercase();
-    if CARRIED.iter().all(|(name, _)| !name.starts_with(&format!("templates/{template}/"))) {
+    if template(kind, lang).next().is_none() {
         let why = "that kind has no template in that language; leave out --lang\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, why).exit();
     }
@@ -56,8 +55,7 @@ pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8>
     let id = plain(&name, |c| c.is_alphanumeric() || "-_.".contains(c));
     ensure!(!id.is_empty(), "{shown} gives no id; put a letter or a digit in the folder's name");
 
-    let (files, main) = files(&template, lang, &id);
-    for (name, text) in &files {
+    for (name, text) in files(kind, lang, &id) {
         let path = dir.join(name);
         fs::create_dir_all(path.parent().unwrap_or(dir))
             .and_then(|()| fs::write(&path, text))
@@ -65,11 +63,10 @@ pub fn run(&Options { ref dir, kind, lang }: &Options, json: bool) -> Result<u8>
     }
     // Data has no id but its folder's name.
     let id = if lang == Language::Toml { &*name } else { &id };
-    let port = if kind == Kind::Net { format!(" --port {id}:127.0.0.1:4620") } else { "".into() };
     let words = format!(
-        "Made `{id}` in {shown}. Fly it, and change {} as you go:\n\n  hardpoint dev {}{port}",
-        dir.join(main).display(),
-        for_a_shell(dir)
+        "Made `{id}` in {shown}. Fly it, and change {} as you go:\n\n  {}",
+        dir.join(main_file(kind, lang)).display(),
+        dev_command(&for_a_shell(dir), kind, id)
     );
     super::report(json, &json!({"id": id, "folder": whole.to_string_lossy()}), &words)
 }
@@ -104,39 +101,63 @@ fn package_name(id: &str) -> String {
     }
 }
 
-/// The project's files, and the name of the one to start in.
-fn files(template: &str, lang: Language, id: &str) -> (Vec<(&'static str, String)>, &'static str) {
-    let package = package_name(id);
-    let library = format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_"));
-    let (main, mut files) = match lang {
+/// The files that are particular to one kind in one language, if it has a template there.
+fn template(kind: Kind, lang: Language) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let folder = format!("templates/{lang:?}-{kind:?}/").to_lowercase();
+    CARRIED.iter().filter_map(move |(name, text)| Some((name.strip_prefix(&folder)?, *text)))
+}
+
+/// The file to start in.
+fn main_file(kind: Kind, lang: Language) -> String {
+    match lang {
+        Language::Rust => "src/lib.rs".into(),
+        Language::C | Language::Toml => format!("{kind:?}.{lang:?}").to_lowercase(),
+    }
+}
+
+/// The name and the text of each of the project's files.
+fn files(kind: Kind, lang: Language, id: &str) -> Vec<(&'static str, String)> {
+    let mut files = vec![
+        ("addon.toml", carried("templates/addon.toml")),
+        ("README.md", carried("templates/README.md")),
+    ];
+    files.extend(template(kind, lang));
+    match lang {
         Language::Rust => {
-            let mut files = vec![
+            files.extend([
                 (".gitignore", "/target\n/*.zip\n"),
                 ("Cargo.toml", carried("templates/rust/Cargo.toml.in")),
                 ("Cargo.lock", carried("templates/rust/Cargo.lock.in")),
                 ("sdk/Cargo.toml", carried("templates/rust/sdk.toml.in")),
-            ];
+            ]);
             files.extend(CARRIED.iter().filter(|(name, _)| name.starts_with("sdk/")));
-            ("src/lib.rs", files)
         }
-        Language::C => {
-            let header = ("hardpoint.h", carried("sdk/include/hardpoint.h"));
-            let main = if template == "c-net" { "net.c" } else { "aircraft.c" };
-            (main, vec![(".gitignore", "/@LIBRARY@\n/*.zip\n"), header])
-        }
-        Language::Toml => ("aircraft.toml", Vec::new()),
-    };
-    let folder = format!("templates/{template}/");
-    files.extend(
-        CARRIED.iter().filter_map(|(name, text)| Some((name.strip_prefix(&folder)?, *text))),
-    );
-    files.push(("addon.toml", carried("templates/addon.toml")));
-    files.push(("README.md", carried("templates/README.md")));
+        Language::C => files.extend([
+            (".gitignore", "/@LIBRARY@\n/*.zip\n"),
+            ("Makefile", carried("templates/c/Makefile")),
+            ("hardpoint.h", carried("sdk/include/hardpoint.h")),
+        ]),
+        Language::Toml => {}
+    }
+    let package = package_name(id);
+    let blanks = [
+        ("@LIBRARY@", format!("{DLL_PREFIX}{}{DLL_SUFFIX}", package.replace('-', "_"))),
+        ("@PACKAGE@", package),
+        ("@MAIN@", main_file(kind, lang)),
+        ("@DEV@", dev_command(".", kind, id)),
+        ("@VERSION@", env!("CARGO_PKG_VERSION").into()),
+        ("@ID@", id.into()),
+    ];
     let fill = |text: &str| {
-        let text = text.replace("@PACKAGE@", &package).replace("@LIBRARY@", &library);
-        text.replace("@MAIN@", main)
-            .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
-            .replace("@ID@", id)
+        blanks.iter().fold(text.to_owned(), |text, (blank, filling)| text.replace(blank, filling))
     };
-    (files.into_iter().map(|(name, text)| (name, fill(text))).collect(), main)
+    files.into_iter().map(|(name, text)| (name, fill(text))).collect()
+}
+
+/// A net driver does nothing until a port uses it.
+fn dev_command(dir: &str, kind: Kind, id: &str) -> String {
+    match kind {
+        Kind::Net => format!("hardpoint dev {dir} --port {id}:127.0.0.1:4620"),
+        _ => format!("hardpoint dev {dir}"),
+    }
 }

@@ -77,20 +77,24 @@ impl Project {
         Ok(Project { folder: real_path(folder)?, tool })
     }
 
-    /// Builds it. Set `raced` if a source was saved during the last build: by the files' times, make
-    /// would take that build's library for the newer.
-    pub fn build(&self, raced: bool) -> Result<Built> {
+    pub fn build(&self) -> Result<Built> {
         match self.tool {
             None => Ok(Built { path: self.folder.clone(), crates: Vec::new() }),
             Some(Tool::Cargo) => self.cargo(),
-            Some(Tool::Make) => self.make(raced),
+            Some(Tool::Make) => self.make(&["-s"]),
         }
+    }
+
+    /// Builds it after a source was saved during the last build: by the files' times, make would
+    /// take that build's library for the newer.
+    pub fn build_again(&self) -> Result<Built> {
+        if self.tool == Some(Tool::Make) { self.make(&["-s", "-B"]) } else { self.build() }
     }
 
     /// Builds it, and gives what there is to share.
     pub fn contents(&self) -> Result<Contents> {
         match self.tool {
-            Some(_) => Contents::of_project(self, &self.build(false)?.path),
+            Some(_) => Contents::of_project(self, &self.build()?.path),
             None => Contents::read(&self.folder),
         }
     }
@@ -120,8 +124,8 @@ impl Project {
         })
     }
 
-    fn make(&self, raced: bool) -> Result<Built> {
-        let said = self.run("make", if raced { &["-s", "-B"] } else { &["-s"] })?;
+    fn make(&self, arguments: &[&str]) -> Result<Built> {
+        let said = self.run("make", arguments)?;
         said.lines().for_each(output::tell);
         let files = fs::read_dir(&self.folder)?.flatten().filter(|file| is_library(&file.path()));
         let newest =

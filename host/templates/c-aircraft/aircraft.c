@@ -16,12 +16,8 @@
 #define CHORD_M (WING_AREA_M2 / SPAN_M)
 #define STALL_RAD 0.25 // The angle of attack at which the wing stalls.
 
-// The description is JSON. These let it be written as it is, with the constants above filled in.
-#define QUOTE(...) #__VA_ARGS__
-#define JSON(...) QUOTE(__VA_ARGS__)
-
 // Each input, state and readout becomes a value, such as `@ID@/spool`, to watch and plot.
-static const char DESCRIPTION[] = JSON({
+static const char DESCRIPTION[] = HP_JSON({
   "title": "@ID@",
   "mass": {"mass_kg": EMPTY_MASS_KG, "moments_kgm2": [600, 800, 1300]},
   "fuel": {"capacity_kg": 50, "start_kg": 50},
@@ -147,7 +143,7 @@ static hp_status readouts(const void *instance, const hp_batch *batch, double *o
 // An instance would hold tables or other constants; this aircraft needs none.
 static hp_status create(const hp_source *source, const hp_sink *description, void **instance) {
   (void)source, (void)instance;
-  description->write(description->context, (hp_bytes){(const uint8_t *)DESCRIPTION, strlen(DESCRIPTION)});
+  description->write(description->context, hp_text(DESCRIPTION));
   return HP_OK;
 }
 

@@ -34,12 +34,10 @@ typedef struct port {
 
 static const hp_host *host;
 
-static hp_bytes text(const char *string) { return (hp_bytes){(const uint8_t *)string, strlen(string)}; }
-
 // The player reads why.
 static hp_status refuse(const char *why) {
-  const hp_core_service *core = host->import(host->context, text(HP_CORE))->table;
-  core->fail(host->context, text(why));
+  const hp_core_service *core = host->import(host->context, hp_text(HP_CORE))->table;
+  core->fail(host->context, hp_text(why));
   return HP_FAILED;
 }
 
@@ -110,8 +108,8 @@ static hp_status describe(void *pointer, hp_link_state *link) {
   port *self = pointer;
   link->datagram_bytes = DATAGRAM_BYTES;
   link->bytes_per_s = 0; // Give a slow link's rate, and the game sends only what matters most.
-  link->resume = text(self->local);
-  if (self->listens) link->bound = text(self->local);
+  link->resume = hp_text(self->local);
+  if (self->listens) link->bound = hp_text(self->local);
   return HP_OK;
 }
 
@@ -141,7 +139,7 @@ static hp_status receive(void *pointer, const hp_inbox *inbox) {
                from.sin_port != self->server.sin_port) {
       continue;
     }
-    inbox->deliver(inbox->context, text(sender), (hp_bytes){buffer, (size_t)bytes});
+    inbox->deliver(inbox->context, hp_text(sender), (hp_bytes){buffer, (size_t)bytes});
   }
   return HP_OK;
 }

@@ -141,6 +141,27 @@ fn a_missing_model_and_a_mistyped_motion_are_both_named() {
 }
 
 #[test]
+fn a_part_may_move_with_a_fittings_value() {
+    let home = Home::new();
+    let example = crate::common::repository().join("examples/twin/aircraft.toml");
+    let file = home.write("plane/aircraft.toml", std::fs::read(example).unwrap());
+    edit(&file, "\"gear/extension\"", "\"weapons/selected\"");
+    assert_eq!(home.json(&words("check plane --only shape")).0["passed"], 1);
+}
+
+#[test]
+fn an_objects_mistyped_motion_and_its_model_are_both_named() {
+    let home = Home::new();
+    let source = new(&home, "blimp", "object", "c").join("object.c");
+    assert_eq!(home.json(&words("check blimp --only shape")).0["passed"], 1);
+    edit(&source, "blimp/rise-mps2", "blimp/rise-mps");
+    edit(&source, "\"parts\"", "\"model\": \"blimp.glb\", \"parts\"");
+    let message = home.failure(&words("check blimp --only shape --json"));
+    assert!(message.contains("did you mean `blimp/rise-mps2`"), "{message}");
+    assert!(message.contains("only an aircraft has a folder"), "{message}");
+}
+
+#[test]
 fn a_dave_ml_file_is_checked_alike_under_either_extension() {
     let home = Home::new();
     let model = "<DAVEfunc><variableDef name='x' varID='x' units='m' initialValue='2'/><checkData>\

@@ -105,6 +105,16 @@ fn an_add_on_is_found_however_it_was_zipped() {
 }
 
 #[test]
+fn only_cargos_own_target_folder_is_left_out() {
+    let home = Home::new();
+    let built = [("target/tool/Cargo.toml", ""), ("target/tool/target/release/libtool.so", "x")];
+    home.write("got.zip", zip(&[("target/aircraft.toml", AIRCRAFT), built[0], built[1]]));
+    home.json(&words("install got.zip"));
+    assert!(flies(&home, "target"));
+    assert!(!home.path(PLUGINS).join("target/tool/target").exists());
+}
+
+#[test]
 fn a_bad_zip_is_refused_with_its_cause_and_leaves_nothing() {
     let home = Home::new();
     let good = ("kite/aircraft.toml", AIRCRAFT);

@@ -3,6 +3,8 @@
 use std::fs;
 use std::process::Command;
 
+use hardpoint_plugin_api::sdk::world::tag;
+
 use crate::common::{Home, Live, repository, words};
 use crate::workshop::{edit, files_in, new, share_the_build};
 
@@ -59,18 +61,33 @@ fn the_display_and_graphics_templates_draw() {
 }
 
 #[test]
-fn the_object_template_can_be_shot_down_and_is_changed_in_mid_flight() {
+fn each_object_template_can_be_shot_down_and_is_changed_in_mid_flight() {
+    for (language, source) in [("rust", "src/lib.rs"), ("c", "object.c")] {
+        let home = Home::new();
+        let project = new(&home, "blimp", "object", language);
+        assert_eq!(home.json(&words("check blimp --only acts")).0["passed"], 1);
+        let mut flight = home.spawn(&words("dev blimp --aircraft dart --at '0.5 rewind 0'"));
+        flight.wait_for("rewound");
+        edit(&project.join(source), "blimp has burst", "blimp went pop");
+        assert!(flight.wait_for("plugin-loaded").contains("blimp"));
+        drop(flight);
+        home.json(&words("install blimp --yes"));
+        let rammed = home.json(&words("run --aircraft dart --seconds 20 --at '0 create blimp'"));
+        assert_eq!(rammed.events("burst"), ["blimp went pop"], "{language}");
+    }
+}
+
+#[test]
+fn the_c_templates_build_with_no_warning_and_hash_names_as_the_sdk_does() {
     let home = Home::new();
-    let project = new(&home, "blimp", "object", "rust");
-    assert_eq!(home.json(&words("check blimp --only acts")).0["passed"], 1);
-    let mut flight = home.spawn(&words("dev blimp --aircraft dart --at '0.5 rewind 0'"));
-    flight.wait_for("rewound");
-    edit(&project.join("src/lib.rs"), "blimp has burst", "blimp went pop");
-    assert!(flight.wait_for("plugin-loaded").contains("blimp"));
-    drop(flight);
-    home.json(&words("install blimp --yes"));
-    let rammed = home.json(&words("run --aircraft dart --seconds 20 --at '0 create blimp'"));
-    assert_eq!(rammed.events("burst"), ["blimp went pop"]);
+    let hashed = format!("\n  if (hp_tag(\"café\") != {}u) return NULL;", tag("café"));
+    for kind in ["aircraft", "object", "net"] {
+        let project = new(&home, kind, kind, "c");
+        let end = "\n  return &PLUGIN;";
+        edit(&project.join(format!("{kind}.c")), end, &format!("{hashed}{end}"));
+        let output = home.output(&["check", kind, "--only", "loads"]);
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
 }
 
 #[test]

@@ -7,13 +7,11 @@ use fastrand::Rng;
 use glam::{DVec3, dvec3};
 use hardpoint_engine::plugins::Code;
 use hardpoint_engine::world::Probe;
-use hardpoint_engine::{Fault, Model, Role, Start, TICKS_PER_S, ValueId, World};
-use hardpoint_files::did_you_mean;
+use hardpoint_engine::{Fault, Model, Role, Start, TICKS_PER_S, World};
 use hardpoint_flight::body::body_to_ned;
 use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 
 use super::checks::Verdict::{self, Pass, Skip};
-use crate::render::model_faces;
 
 /// How many points of the envelope are tried.
 const POINTS: u64 = 2_000;
@@ -24,14 +22,17 @@ fn start(code: &Code, start: &Start) -> Result<World> {
 }
 
 /// At cruise speed and untrimmed, so that an aircraft with no trim can be checked too.
-fn airborne(code: &Code, count: usize) -> Result<World> {
+pub(super) fn airborne(code: &Code, count: usize) -> Result<World> {
     let cruise_mps = Model::create(code.clone())?.description.speeds.cruise_mps;
     let sets = [("position/altitude-m", 2000.0), ("velocity/north-mps", cruise_mps)];
     start(code, &Start { count, ..Start::of(Scenario::OpenAir, &sets) })
 }
 
 /// Runs a check, unless it could only repeat what `finite` says.
-pub(super) fn if_it_starts(code: &Code, check: fn(&Code) -> Result<Verdict>) -> Result<Verdict> {
+pub(super) fn if_it_starts(
+    code: &Code,
+    check: impl FnOnce(&Code) -> Result<Verdict>,
+) -> Result<Verdict> {
     match airborne(code, 1) {
         Err(error) if error.is::<Fault>() => Ok(Skip("no flight can start; `finite` says why")),
         _ => check(code),
@@ -203,25 +204,4 @@ pub(super) fn parks(code: &Code) -> Result<Verdict> {
     let is_upright = pitch_deg.abs() < 30.0 && roll_deg.abs() < 30.0;
     ensure!(is_upright && world.value("state/health") == 1.0, "it fell over, to {attitude}");
     Ok(Pass(format!("with {attitude}")))
-}
-
-pub(super) fn shape(code: &Code) -> Result<Verdict> {
-    let world = airborne(code, 1)?;
-    let shape = &world.model().description.shape;
-    if shape.model.is_none() && shape.parts.is_empty() {
-        return Ok(Skip("it describes no shape"));
-    }
-    let faces = model_faces(world.model());
-    let mut faults: Vec<_> =
-        faces.as_ref().err().iter().map(|error| format!("{error:#}")).collect();
-    for (number, part) in (1..).zip(&shape.parts) {
-        if let Some(name) = part.motion.as_ref().map(|motion| &motion.value)
-            && world.get(ValueId::named(name)).is_none()
-        {
-            let nearest = did_you_mean(name, world.values().into_iter().map(|value| value.name));
-            faults.push(format!("part {number} moves with `{name}`, which is no value{nearest}"));
-        }
-    }
-    ensure!(faults.is_empty(), faults.join("\n"));
-    Ok(Pass(format!("{} parts, and {} faces from a model", shape.parts.len(), faces?)))
 }

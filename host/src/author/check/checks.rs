@@ -13,7 +13,7 @@ use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::aircraft::if_it_starts;
-use super::{Outcome, Status, Subject, aircraft, drawing, objects, scenario};
+use super::{Outcome, Status, Subject, aircraft, drawing, objects, scenario, shape};
 
 /// How a check that found nothing wrong ended, and what it has to say.
 pub(super) enum Verdict {
@@ -26,7 +26,7 @@ enum Body {
     /// Of the file or folder.
     Whole(fn(&Subject) -> Result<Verdict>),
     /// Of each thing that it offers.
-    Each(fn(&Code) -> Result<Verdict>),
+    Each(fn(&Subject, &Code) -> Result<Verdict>),
     /// Of each aircraft.
     Aircraft(fn(&Code) -> Result<Verdict>),
     /// Each checked output is an outcome.
@@ -49,7 +49,7 @@ pub(super) const CHECKS: &[Check] = &[
         name: "loads",
         about: "It loads, and all that it offers can be created",
         remedy: "put right what is named above; no flight can use it until then",
-        body: Body::Each(loads),
+        body: Body::Each(|_, code| loads(code)),
     },
     Check {
         name: "layout",
@@ -68,7 +68,7 @@ pub(super) const CHECKS: &[Check] = &[
         about: "Its state survives a save and a restore",
         remedy: "keep all that changes in described states or in the private state, never in a \
                  static or the instance, and save and restore every field",
-        body: Body::Each(state),
+        body: Body::Each(|_, code| state(code)),
     },
     Check {
         name: "pure",
@@ -110,7 +110,7 @@ pub(super) const CHECKS: &[Check] = &[
         about: "Its glTF model can be read, and each motion follows a value that exists",
         remedy: "put right what is named above; until then a plain aircraft stands in for the \
                  model, and a part with no value stays at rest",
-        body: Body::Aircraft(|code| if_it_starts(code, aircraft::shape)),
+        body: Body::Each(shape::shape),
     },
     Check {
         name: "acts",
@@ -158,7 +158,7 @@ impl Check {
     }
 
     pub fn run(&self, subject: &Subject) -> Vec<Outcome> {
-        let each = |body: fn(&Code) -> Result<Verdict>, only: Option<&str>| {
+        let each = |body: &dyn Fn(&Code) -> Result<Verdict>, only: Option<&str>| {
             let mut codes = subject.codes()?;
             codes.retain(|code| only.is_none_or(|only| code.version.interface == only));
             let outcomes = codes.iter().map(|code| {
@@ -168,8 +168,11 @@ impl Check {
         };
         let (outcomes, if_none) = match self.body {
             Body::Whole(body) => return vec![self.conclude(None, body(subject))],
-            Body::Each(body) => (each(body, None), "it only reads data; check a folder with it"),
-            Body::Aircraft(body) => (each(body, Some(AIRCRAFT)), "it is for aircraft"),
+            Body::Each(body) => (
+                each(&|code| body(subject, code), None),
+                "it only reads data; check a folder with it",
+            ),
+            Body::Aircraft(body) => (each(&body, Some(AIRCRAFT)), "it is for aircraft"),
             Body::Cases => (self.cases(subject), "it carries no check cases"),
         };
         match outcomes {

@@ -5,6 +5,7 @@ mod checks;
 mod drawing;
 mod objects;
 mod scenario;
+mod shape;
 mod subject;
 
 use std::fs;
@@ -125,11 +126,8 @@ fn is_case(outcome: &Outcome) -> bool {
 fn build_and_check(options: &Options) -> Result<Vec<Outcome>> {
     let path = &options.path;
     ensure!(path.exists(), "{}: there is no such file or folder", path.display());
-    let path = if path.is_dir() {
-        Project::open(path)?.build(false)?.path
-    } else {
-        std::path::absolute(path)?
-    };
+    let path =
+        if path.is_dir() { Project::open(path)?.build()?.path } else { std::path::absolute(path)? };
     let (places, _lease) = Places::prepare()?;
     outcomes(&path, options, &places)
 }

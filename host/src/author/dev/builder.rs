@@ -34,7 +34,7 @@ pub fn serve(BuilderOptions { dir, scratch, plugins }: &BuilderOptions) -> Resul
     let mut raced = false;
     loop {
         let start = Instant::now();
-        let built = project.build(raced);
+        let built = if raced { project.build_again() } else { project.build() };
         raced = sources.have_changed();
         match built {
             Ok(built) => {

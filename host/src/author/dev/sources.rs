@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use hardpoint_engine::plugins::is_library;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::author::contents::{file_name, is_build_folder, is_litter};
 use crate::author::project::Project;
 
 /// At the top of a project, where traces and pictures land too, only these count.
@@ -61,7 +62,7 @@ impl Sources {
     pub fn have_changed(&mut self) -> bool {
         let mut stamps = Stamps::new();
         self.roots.clone().iter().for_each(|root| self.walk(root, 0, &mut stamps));
-        stamps != std::mem::replace(&mut self.stamps, stamps.clone())
+        std::mem::replace(&mut self.stamps, stamps) != self.stamps
     }
 
     pub fn wait_for_a_change(&mut self) {
@@ -77,26 +78,18 @@ impl Sources {
         if let Some(watcher) = &mut self.watcher {
             _ = watcher.watch(folder, RecursiveMode::NonRecursive);
         }
-        for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let is_litter = name.starts_with(['.', '#']) || name.ends_with('~');
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        for path in paths.filter(|path| !is_litter(&file_name(path))) {
             let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             let is_source = match depth {
                 0 => SOURCES.contains(&&*extension) || self.is_data && extension == "dml",
                 _ => !PRODUCTS.contains(&&*extension) && !is_library(&path),
             };
-            match fs::metadata(&path) {
-                _ if is_litter => {}
-                Ok(about) if about.is_dir() => {
-                    let is_output = name == "target" || path.join("CACHEDIR.TAG").exists();
-                    if !is_output && depth < MOST_DEPTH {
-                        self.walk(&path, depth + 1, stamps);
-                    }
-                }
-                Ok(about) if is_source => {
-                    _ = stamps.insert(path, (about.len(), about.modified().ok()))
-                }
-                _ => {}
+            let Ok(about) = fs::metadata(&path) else { continue };
+            if about.is_dir() && depth < MOST_DEPTH && !is_build_folder(&path) {
+                self.walk(&path, depth + 1, stamps);
+            } else if about.is_file() && is_source {
+                stamps.insert(path, (about.len(), about.modified().ok()));
             }
         }
     }
