@@ -11,7 +11,12 @@ use crate::sense::{Sense, bearing_rad, turn_rad};
 use crate::steer::Course;
 
 const MOST_WAYPOINTS: usize = 1000;
+const USAGE: &str = "usage: waypoint LATITUDE LONGITUDE [ALTITUDE], waypoint AIRFIELD [ALTITUDE] or \
+                     waypoint clear, in degrees and in metres up to 30000";
+/// A wander turns this often, and heads up to so much higher or lower, within these altitudes.
 const WANDER_S: f64 = 8.0;
+const WANDER_STEP_M: f64 = 2000.0;
+const WANDER_M: (f64, f64) = (500.0, 5000.0);
 
 /// What the player has selected.
 #[derive(Clone, Copy)]
@@ -39,8 +44,15 @@ pub struct Waypoint {
 impl Waypoint {
     /// From `LATITUDE LONGITUDE [ALTITUDE]` or `AIRFIELD [ALTITUDE]`.
     fn parse(text: &str, near_ecef_m: Vec3) -> Result<Self> {
-        let words: Vec<_> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        let numbers: Vec<_> = words.iter().map(|word| hardpoint_files::number(word)).collect();
+        if has_doubtful_comma(text) {
+            return Err(format!("`{text}` is ambiguous; write decimals with a point").into());
+        }
+        let words = text.split(|it: char| it == ',' || it.is_whitespace());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        // An airfield such as 2E5 would pass for a number.
+        let number =
+            |word: &&str| hardpoint_files::number(word).filter(|_| !word.contains(['e', 'E']));
+        let numbers: Vec<_> = words.iter().map(number).collect();
         let (place_ecef_m, rest) = match numbers[..] {
             [Some(latitude_deg), Some(longitude_deg), ref rest @ ..] => {
                 if latitude_deg.abs() > 90.0 || longitude_deg.abs() > 360.0 {
@@ -63,8 +75,13 @@ impl Waypoint {
     }
 }
 
-const USAGE: &str = "usage: waypoint LATITUDE LONGITUDE [ALTITUDE], waypoint AIRFIELD [ALTITUDE] or \
-                     waypoint clear, in degrees and in metres up to 30000";
+/// Whether a comma may mark decimals, as in `48,5 11`, and not part two numbers, as in `48,11,900`.
+fn has_doubtful_comma(text: &str) -> bool {
+    let is_whole = |part: &str| part.parse::<i64>().is_ok();
+    let is_decimal =
+        |word: &str| word.split_once(',').is_some_and(|(a, b)| is_whole(a) && is_whole(b));
+    text.contains(char::is_whitespace) && text.split_whitespace().any(is_decimal)
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Route {
@@ -156,8 +173,8 @@ impl Beat {
         if now.time_s >= self.next_s {
             self.next_s = now.time_s + WANDER_S;
             self.track_rad = now.track_rad + FRAC_PI_2 * (2.0 * now.luck[1] - 1.0);
-            let wanted_m = now.altitude_m + 2000.0 * (2.0 * now.luck[2] - 1.0);
-            self.altitude_m = wanted_m.clamp(500.0, 5000.0);
+            let wanted_m = now.altitude_m + WANDER_STEP_M * (2.0 * now.luck[2] - 1.0);
+            self.altitude_m = wanted_m.clamp(WANDER_M.0, WANDER_M.1);
         }
         self.patrol(now, &Selected { altitude_m: self.altitude_m, ..*selected }, least_m)
     }

@@ -16,7 +16,7 @@ use hardpoint_plugin_api::sdk::trim::{
 use crate::STEP_S;
 
 /// Gains are found at speeds from just above the stall, each this many times the last.
-const SLOWEST: f64 = 1.2;
+const SLOWEST_MARGIN: f64 = 1.2;
 const SPEED_RATIO: f64 = 1.2;
 const SPEEDS: usize = 14;
 /// And in layers of air this thick.
@@ -162,7 +162,7 @@ impl Handling {
     /// At an equivalent airspeed. None if it cannot be trimmed at any.
     pub fn gains(&self, handle: u64, speed_mps: f64, altitude_m: f64) -> Option<Gains> {
         let (layer, altitude_m) = layer_at(altitude_m);
-        let slowest_mps = SLOWEST * self.stall_mps;
+        let slowest_mps = SLOWEST_MARGIN * self.stall_mps;
         let at = |layer: usize, altitude_m: f64, step: usize| {
             self.layers[layer].gains[step].get_or_init(|| {
                 let condition = level(slowest_mps * SPEED_RATIO.powi(step as i32), altitude_m);

@@ -3,6 +3,7 @@
 use hardpoint_plugin_api::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::STEP_S;
 use crate::handling::Axis;
 use crate::sense::Sense;
 
@@ -33,6 +34,11 @@ pub struct Demand {
     pub raise_rad: f64,
 }
 
+/// Roll, pitch and yaw.
+pub fn sticks(controls: &mut Controls) -> [&mut f64; 3] {
+    [&mut controls.roll, &mut controls.pitch, &mut controls.yaw]
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Hands {
     /// Where roll, pitch and yaw have been found to rest.
@@ -44,9 +50,9 @@ pub struct Hands {
 
 /// A proportional gain about a rest that follows the control as fast as the aircraft damps the rate.
 /// That cancels the damping, so the rate follows at the axis's bandwidth, and nothing can wind up.
-fn follow(rest: &mut f64, axis: Axis, short_radps: f64, step_s: f64) -> f64 {
+fn follow(rest: &mut f64, axis: Axis, short_radps: f64) -> f64 {
     let position = (*rest + axis.per_radps2 * axis.bandwidth_per_s * short_radps).clamp(-1.0, 1.0);
-    let following = step_s * axis.damping_per_s.max(0.3 * axis.bandwidth_per_s);
+    let following = STEP_S * axis.damping_per_s.max(0.3 * axis.bandwidth_per_s);
     *rest += (position - *rest) * following / (1.0 + following);
     position
 }
@@ -67,18 +73,22 @@ impl Hands {
         let alpha_rad = now.alpha_rad.clamp(-0.3, 1.2 * now.handling.most_alpha_rad);
         let holding = CANCELLED * gains.pitch_per_alpha * (alpha_rad - self.alpha_rad);
         (self.rest[1], self.alpha_rad) = ((self.rest[1] + holding).clamp(-1.0, 1.0), alpha_rad);
-        let sticks = [&mut controls.roll, &mut controls.pitch, &mut controls.yaw];
         let axes = [gains.roll, gains.pitch, gains.yaw];
-        for (index, stick) in sticks.into_iter().enumerate() {
+        for (index, stick) in sticks(controls).into_iter().enumerate() {
             match demand.rates_radps[index] {
                 Some(wanted_radps) => {
                     let short_radps = wanted_radps - now.thing.rates_body_radps[index];
-                    *stick = follow(&mut self.rest[index], axes[index], short_radps, now.step_s);
+                    *stick = follow(&mut self.rest[index], axes[index], short_radps);
                 }
                 None => self.rest[index] = *stick,
             }
         }
-        let (speed_mps, most) = match demand.power {
+        self.work_throttle(now, demand.power, controls);
+    }
+
+    fn work_throttle(&mut self, now: &Sense, power: Power, controls: &mut Controls) {
+        let gains = &now.gains;
+        let (speed_mps, most) = match power {
             Power::Set(throttle) => {
                 (self.push, controls.throttle) = (throttle, throttle);
                 return;
@@ -90,7 +100,7 @@ impl Hands {
         let wanted_mps2 = 0.35 / settling_s * (speed_mps - now.true_speed_mps);
         let per_mps2 = if self.push > 0.0 { gains.throttle_per_mps2 } else { 0.3 };
         let rate_per_s = per_mps2 * (wanted_mps2 - now.speeding_mps2()) / settling_s;
-        self.push = (self.push + rate_per_s.clamp(-1.0, 1.0) * now.step_s).clamp(-0.5, most);
+        self.push = (self.push + rate_per_s.clamp(-1.0, 1.0) * STEP_S).clamp(-0.5, most);
         controls.throttle = self.push.max(0.0);
         controls.speed_brake = (-2.5 * self.push - 0.25).clamp(0.0, 1.0);
     }

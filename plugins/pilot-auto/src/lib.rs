@@ -19,8 +19,8 @@ use hardpoint_plugin_api::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::handling::Logbook;
-use crate::hands::{Hands, Power};
-use crate::panel::{Mode, Panel, Phase};
+use crate::hands::{Demand, Hands, Power, sticks};
+use crate::panel::{Dials, Mode, Panel, Phase};
 use crate::plan::{Ending, Orders, Plan};
 use crate::sense::{G, Sense};
 
@@ -34,11 +34,10 @@ const IDLE_S: f64 = 3600.0;
 const TAKE_OVER: f64 = 0.1;
 const NO_AEROPLANE: &str = "it flies only aeroplanes that can be trimmed";
 
-static TRIMS: [Value; 3] = [
-    Value::named("controls/roll-trim"),
-    Value::named("controls/pitch-trim"),
-    Value::named("controls/yaw-trim"),
-];
+static ROLL_TRIM: Value = Value::named("controls/roll-trim");
+static PITCH_TRIM: Value = Value::named("controls/pitch-trim");
+static YAW_TRIM: Value = Value::named("controls/yaw-trim");
+static TRIMS: [&Value; 3] = [&ROLL_TRIM, &PITCH_TRIM, &YAW_TRIM];
 static SLEWING: Value = Value::named("state/slewing");
 
 struct Auto {
@@ -61,8 +60,12 @@ struct Memory {
     aircraft: u32,
 }
 
-fn sticks(controls: &mut Controls) -> [&mut f64; 3] {
-    [&mut controls.roll, &mut controls.pitch, &mut controls.yaw]
+/// Who has the controls while a mode is on.
+#[derive(Clone, Copy, PartialEq)]
+enum Flyer {
+    Autopilot,
+    /// The mode is only shown, by the flight director.
+    Player,
 }
 
 impl Pilot for Auto {
@@ -88,7 +91,7 @@ impl Pilot for Auto {
                 false => self.step(me, flight),
             };
             if let Err(why) = stepped {
-                self.engage(me, flight, Mode::Off, false, &why);
+                self.engage(me, flight, Mode::Off, Flyer::Player, &why);
             }
         }
         let auto_fire = me[self.panel.auto_fire] > 0.5;
@@ -131,24 +134,24 @@ impl Pilot for Auto {
             me[self.panel.waypoints] = me.state.orders.route.waypoints.len() as f64;
             return Ok(());
         }
-        let coupled = name == "autopilot";
-        let (word, rest) = first_word(arguments);
-        let (mode, rest) = match word {
-            "" => return Err(format!("usage: {name} MODE, such as hold, land or off").into()),
-            "toggle" => {
-                let (word, rest) = first_word(rest);
-                let (mode, orders) = (Mode::named(word)?, &me.state.orders);
-                let on = orders.mode == mode && orders.coupled == coupled;
-                if on { (Mode::Off, "") } else { (mode, rest) }
-            }
-            _ => (Mode::named(word)?, rest),
-        };
+        let flyer = if name == "autopilot" { Flyer::Autopilot } else { Flyer::Player };
         let orders = &mut me.state.orders;
+        let (word, rest) = first_word(arguments);
+        let toggles = word.eq_ignore_ascii_case("toggle");
+        let (word, rest) = if toggles { first_word(rest) } else { (word, rest) };
+        if word.is_empty() {
+            return Err(format!("usage: {name} [toggle] MODE, such as hold, land or off").into());
+        }
+        let mode = Mode::named(word)?;
+        let is_on = orders.mode == mode && orders.coupled == (flyer == Flyer::Autopilot);
+        let (mode, rest) = if toggles && is_on { (Mode::Off, "") } else { (mode, rest) };
+        let looping = rest.eq_ignore_ascii_case("loop");
         match (mode, rest) {
             (Mode::Route, _) if orders.route.waypoints.is_empty() => {
                 return Err("there is no route; add to it with `waypoint`".into());
             }
-            (_, "") | (Mode::Route, "loop") => {}
+            (Mode::Route, _) if looping => {}
+            (_, "") => {}
             (Mode::Land, runway) => _ = airfield::named(here_m, runway)?,
             _ => return Err(format!("`{name} {}` does not take `{rest}`", mode.name()).into()),
         }
@@ -156,10 +159,22 @@ impl Pilot for Auto {
             return Err(NO_AEROPLANE.into());
         }
         orders.runway = if mode == Mode::Land { rest.into() } else { String::new() };
-        orders.route.looping = rest == "loop";
-        self.engage(me, flight, mode, coupled, "");
+        orders.route.looping = looping;
+        self.engage(me, flight, mode, flyer, "");
         Ok(())
     }
+}
+
+/// Sets the flight director.
+fn direct(dials: &mut Dials, now: &Sense, demand: &Demand, phase: Phase) {
+    let panel = dials.panel;
+    dials[panel.phase] = f64::from(phase as u8);
+    dials[panel.roll_deg] = demand.roll_rad.to_degrees();
+    dials[panel.pitch_deg] = demand.raise_rad.to_degrees();
+    dials[panel.slow_mps] = match demand.power {
+        Power::Speed(speed_mps) | Power::Dash(speed_mps) => speed_mps - now.true_speed_mps,
+        Power::Set(_) => 0.0,
+    };
 }
 
 /// Only a player's own autopilot speaks.
@@ -170,7 +185,7 @@ fn tell(aircraft: &Thing, news: &str) {
 }
 
 fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(' ').map_or((text, ""), |(word, rest)| (word, rest.trim()))
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }
 
 impl Auto {
@@ -180,9 +195,9 @@ impl Auto {
         let [flown, shown] =
             [self.panel.mode, self.panel.director].map(|id| Mode::numbered(me[id]));
         if flown != if coupled { mode } else { Mode::Off } {
-            self.engage(me, flight, flown, true, "");
+            self.engage(me, flight, flown, Flyer::Autopilot, "");
         } else if shown != mode {
-            self.engage(me, flight, shown, false, "");
+            self.engage(me, flight, shown, Flyer::Player, "");
         }
     }
 
@@ -193,7 +208,7 @@ impl Auto {
             found[axis] != left[axis] && (found[axis] - TRIMS[axis].of(handle)).abs() > TAKE_OVER
         };
         if let Some(axis) = (0..3).find(|&axis| is_pushed(axis)) {
-            self.engage(me, flight, Mode::Off, false, "you have control");
+            self.engage(me, flight, Mode::Off, Flyer::Player, "you have control");
             *sticks(&mut flight.controls)[axis] = found[axis];
         } else {
             sticks(&mut flight.controls).into_iter().zip(left).for_each(|(stick, at)| *stick = at);
@@ -205,20 +220,22 @@ impl Auto {
         me: &mut Me<Memory>,
         flight: &mut Flight,
         mode: Mode,
-        coupled: bool,
+        flyer: Flyer,
         why: &str,
     ) {
         let (handle, state) = (me.handle, &mut *me.state);
-        let coupled = coupled && mode != Mode::Off;
+        let coupled = flyer == Flyer::Autopilot && mode != Mode::Off;
         let was_coupled = std::mem::replace(&mut state.orders.coupled, coupled);
         if was_coupled && !coupled {
             // It hands the aircraft back in trim.
-            for (stick, trim) in sticks(&mut flight.controls).into_iter().zip(&TRIMS) {
+            for (stick, trim) in sticks(&mut flight.controls).into_iter().zip(TRIMS) {
                 *stick = trim.of(handle);
             }
             let controls = &mut flight.controls;
             (controls.speed_brake, controls.brake_left, controls.brake_right) = (0.0, 0.0, 0.0);
-            state.trim.take().into_iter().for_each(|trim| TRIMS[1].set(handle, trim));
+            if let Some(trim) = state.trim.take() {
+                PITCH_TRIM.set(handle, trim);
+            }
         }
         if mode != state.orders.mode || coupled != was_coupled {
             let who = if coupled || was_coupled && mode == Mode::Off { "" } else { "director " };
@@ -229,9 +246,9 @@ impl Auto {
         state.orders.arms.cease_fire();
         state.orders.forget_choices(&self.panel, me.values);
         let Panel { phase, waypoint, waypoint_m, roll_deg, pitch_deg, slow_mps, .. } = self.panel;
-        [phase, waypoint, waypoint_m, roll_deg, pitch_deg, slow_mps]
-            .into_iter()
-            .for_each(|id| me[id] = 0.0);
+        for id in [phase, waypoint, waypoint_m, roll_deg, pitch_deg, slow_mps] {
+            me[id] = 0.0;
+        }
         me[self.panel.engaging] = NOBODY as f64;
         self.show_mode(me);
     }
@@ -243,10 +260,10 @@ impl Auto {
     }
 
     fn step(&self, me: &mut Me<Memory>, flight: &mut Flight) -> std::result::Result<(), Ending> {
-        let (luck, panel) = ([(); 3].map(|()| me.random()), &self.panel);
+        let luck = [(); 3].map(|()| me.random());
         let handling = self.logbook.handling(me.handle).ok_or(NO_AEROPLANE)?;
         let (state, mut controls) = (&mut *me.state, flight.controls);
-        let now = &Sense::new(flight, me.thing, &handling, STEP_S, luck).ok_or(NO_AEROPLANE)?;
+        let now = &Sense::new(flight, me.thing, &handling, luck).ok_or(NO_AEROPLANE)?;
         state.stepped_s = now.time_s;
         let plan = match &mut state.plan {
             Some(plan) => plan,
@@ -255,19 +272,14 @@ impl Auto {
                 none.insert(Plan::begin(now, &mut state.orders)?)
             }
         };
-        let flown = plan.fly(now, &mut state.orders, (panel, me.values), &mut controls);
+        let dials = &mut Dials { panel: &self.panel, values: me.values };
+        let flown = plan.fly(now, &mut state.orders, dials, &mut controls);
         if let Ok((demand, phase)) = &flown {
             state.hands.fly(now, demand, &mut controls);
             let steady = now.acceleration_body_mps2.length() < 0.15 * G;
             let trim = if steady { state.hands.resting_pitch() } else { now.gains.level_pitch };
             state.trim = (!now.is_on_ground()).then_some(trim);
-            me.values[panel.phase.0] = f64::from(*phase as u8);
-            me.values[panel.roll_deg.0] = demand.roll_rad.to_degrees();
-            me.values[panel.pitch_deg.0] = demand.raise_rad.to_degrees();
-            me.values[panel.slow_mps.0] = match demand.power {
-                Power::Speed(speed_mps) | Power::Dash(speed_mps) => speed_mps - now.true_speed_mps,
-                Power::Set(_) => 0.0,
-            };
+            direct(dials, now, demand, *phase);
         }
         if state.orders.coupled {
             state.sticks = sticks(&mut controls).map(|stick| *stick);

@@ -1,5 +1,7 @@
 //! The autopilot's values and commands, and the words that stand for its modes.
 
+use std::ops::{Index, IndexMut};
+
 use hardpoint_plugin_api::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +70,30 @@ pub enum Phase {
 /// A selection that is left to the autopilot.
 pub const UNSET: f64 = -1.0;
 
+/// Places among [`Panel::selections`].
+pub const ALTITUDE: usize = 0;
+pub const HEADING: usize = 1;
+
+/// One aircraft's values.
+pub struct Dials<'a> {
+    pub panel: &'a Panel,
+    pub values: &'a mut [f64],
+}
+
+impl Index<ObjectValueId> for Dials<'_> {
+    type Output = f64;
+
+    fn index(&self, id: ObjectValueId) -> &f64 {
+        &self.values[id.0]
+    }
+}
+
+impl IndexMut<ObjectValueId> for Dials<'_> {
+    fn index_mut(&mut self, id: ObjectValueId) -> &mut f64 {
+        &mut self.values[id.0]
+    }
+}
+
 pub struct Panel {
     pub mode: ObjectValueId,
     pub director: ObjectValueId,
@@ -87,24 +113,25 @@ pub struct Panel {
     pub slow_mps: ObjectValueId,
 }
 
+fn describe_commands(it: &mut ObjectDescription) {
+    let modes =
+        "off|hold|take-off|land [AIRFIELD [RUNWAY]]|patrol|wander|chase|attack|route [loop]";
+    it.command("autopilot", modes, "Flies the aircraft; `toggle MODE` switches a mode on or off");
+    it.command(
+        "director",
+        "MODE",
+        "Shows how the autopilot would fly, and leaves you the controls",
+    );
+    it.command(
+        "waypoint",
+        "LATITUDE LONGITUDE [ALTITUDE]|AIRFIELD [ALTITUDE]|clear",
+        "Adds to the route",
+    );
+}
+
 impl Panel {
     pub fn describe(it: &mut ObjectDescription) -> Self {
-        let modes = "off|hold|take-off|land [RUNWAY]|patrol|wander|chase|attack|route [loop]";
-        it.command(
-            "autopilot",
-            modes,
-            "Flies the aircraft; `toggle MODE` switches a mode on or off",
-        );
-        it.command(
-            "director",
-            "MODE",
-            "Shows how the autopilot would fly, and leaves you the controls",
-        );
-        it.command(
-            "waypoint",
-            "LATITUDE LONGITUDE [ALTITUDE]|AIRFIELD [ALTITUDE]|clear",
-            "Adds to the route",
-        );
+        describe_commands(it);
         let mut input = |name: &str, default, (min, max), help| {
             it.switch(
                 Input::parameter(&format!("autopilot/{name}"), default, help).within(min, max),

@@ -10,14 +10,17 @@ use crate::cruise::{self, Beat, Route, Selected};
 use crate::fight::{Arms, Brief, Fight, Skill};
 use crate::hands::Demand;
 use crate::lookout::{Lookout, usual_clearance_m};
-use crate::panel::{Mode, Panel, Phase, UNSET};
+use crate::panel::{ALTITUDE, Dials, HEADING, Mode, Panel, Phase, UNSET};
 use crate::sense::Sense;
-use crate::steer::Wish;
+use crate::steer::{Course, Intent, Wish};
 
+/// What cruises faster patrols no lower.
+const JET_MPS: f64 = 100.0;
 const PATROL_M: f64 = 2000.0;
 /// After a take-off it levels this far above the airfield.
 const DEPARTURE_M: f64 = 600.0;
-
+/// Of the nearest runways, when none is named.
+const MOST_WEIGHED: usize = 32;
 /// After so many approaches to one runway, it tries another.
 const MOST_MISSES: u32 = 2;
 
@@ -48,40 +51,44 @@ pub struct Plan {
 pub type Ending = String;
 
 impl Orders {
+    /// The altitude, heading and speed that suit its mode.
+    fn usual_selections(&self, now: &Sense) -> [f64; 3] {
+        let cruise_mps = now.handling.figures.cruise_mps;
+        let departing = now.is_on_ground() || self.mode == Mode::TakeOff;
+        let holding = matches!(self.mode, Mode::Hold | Mode::Route) && !departing;
+        let altitude_m = match self.mode {
+            Mode::Patrol | Mode::Chase | Mode::Attack if cruise_mps > JET_MPS => {
+                now.altitude_m.max(PATROL_M)
+            }
+            _ if departing => now.altitude_m + (DEPARTURE_M - now.height_m).max(0.0),
+            _ => now.altitude_m,
+        };
+        let calibrated_mps = now.air().calibrated_speed_mps(now.true_speed_mps);
+        [altitude_m.max(0.0), heading_deg(now), if holding { calibrated_mps } else { cruise_mps }]
+    }
+
+    /// Makes a selection of its own.
+    fn choose(&mut self, dials: &mut Dials, place: usize, value: f64) {
+        let id = dials.panel.selections[place];
+        (dials[id], self.chosen[place]) = (value, Some(value));
+    }
+
     /// Fills in the selections that nobody has made.
-    fn select(&mut self, now: &Sense, panel: &Panel, values: &mut [f64]) -> Selected {
-        let figures = &now.handling.figures;
-        let [altitude, heading, speed] = panel.selections.map(|id| id.0);
-        if [altitude, heading, speed].iter().any(|&index| values[index] < 0.0) {
-            let departing = now.is_on_ground() || self.mode == Mode::TakeOff;
-            let holding = matches!(self.mode, Mode::Hold | Mode::Route) && !departing;
-            let altitude_m = match self.mode {
-                Mode::Patrol | Mode::Chase | Mode::Attack if figures.cruise_mps > 100.0 => {
-                    now.altitude_m.max(PATROL_M)
-                }
-                _ if departing => now.altitude_m + (DEPARTURE_M - now.height_m).max(0.0),
-                _ => now.altitude_m,
-            };
-            let calibrated_mps = now.air().calibrated_speed_mps(now.true_speed_mps);
-            let usual = [
-                altitude_m.max(0.0),
-                now.heading_rad().to_degrees().rem_euclid(360.0),
-                if holding { calibrated_mps } else { figures.cruise_mps },
-            ];
-            for (place, index) in [altitude, heading, speed].into_iter().enumerate() {
-                if values[index] < 0.0 {
-                    values[index] = usual[place].round();
-                    self.chosen[place] = Some(values[index]);
-                }
+    fn select(&mut self, now: &Sense, dials: &mut Dials) -> Selected {
+        let Panel { selections, radius_m, .. } = *dials.panel;
+        for (place, id) in selections.into_iter().enumerate() {
+            if dials[id] < 0.0 {
+                self.choose(dials, place, self.usual_selections(now)[place].round());
             }
         }
-        let speed_mps =
-            now.air().true_speed_mps(values[speed].min(0.95 * figures.never_exceed_mps));
+        let [altitude_m, heading_deg, calibrated_mps] = selections.map(|id| dials[id]);
+        let fastest_mps = 0.95 * now.handling.figures.never_exceed_mps;
+        let speed_mps = now.air().true_speed_mps(calibrated_mps.min(fastest_mps));
         Selected {
-            altitude_m: values[altitude],
-            heading_rad: values[heading].to_radians(),
+            altitude_m,
+            heading_rad: heading_deg.to_radians(),
             speed_mps: speed_mps.max(1.2 * now.stall_mps),
-            radius_m: values[panel.radius_m.0],
+            radius_m: dials[radius_m],
         }
     }
 
@@ -89,7 +96,7 @@ impl Orders {
     fn choose_landing(&self, now: &Sense, missed: &str) -> std::result::Result<Landing, Ending> {
         let here_m = now.thing.position_ecef_m;
         let mut runways = match self.runway.as_str() {
-            "" => runways_near(here_m, 32),
+            "" => runways_near(here_m, MOST_WEIGHED),
             name => airfield::named(here_m, name).unwrap_or_default(),
         };
         if runways.len() > 1 {
@@ -127,7 +134,7 @@ impl Plan {
         &mut self,
         now: &Sense,
         orders: &mut Orders,
-        (panel, values): (&Panel, &mut [f64]),
+        dials: &mut Dials,
         controls: &mut Controls,
     ) -> std::result::Result<(Demand, Phase), Ending> {
         if let Some(landing) = &mut self.landing {
@@ -136,9 +143,9 @@ impl Plan {
             }
             let demand = landing.fly(now, &mut self.lookout, controls);
             let demand = demand.ok_or_else(|| format!("stopped on {}", landing.strip.title))?;
-            return Ok((demand, landing.caption(now)));
+            return Ok((demand, landing.phase(now)));
         }
-        let selected = orders.select(now, panel, values);
+        let selected = orders.select(now, dials);
         if now.is_on_ground() && self.take_off.is_none() {
             if now.handling.figures.dry_throttle == 0.0 {
                 return Err("it has no engine to take off with".into());
@@ -147,12 +154,12 @@ impl Plan {
         }
         if let Some(take_off) = &mut self.take_off {
             if let Some(demand) = take_off.fly(now, controls) {
-                return Ok((demand, take_off.caption()));
+                return Ok((demand, take_off.phase()));
             }
             // It may have turned round to use the runway.
-            let heading = panel.selections[1].0;
-            if orders.chosen[1] == Some(values[heading]) {
-                values[heading] = UNSET;
+            let heading = dials.panel.selections[HEADING];
+            if orders.chosen[HEADING] == Some(dials[heading]) {
+                dials[heading] = UNSET;
             }
             (self.take_off, controls.flaps) = (None, 0.0);
             self.beat.go_on(now);
@@ -161,27 +168,28 @@ impl Plan {
             controls.gear = 1.0 - now.handling.figures.retracts;
             (controls.flaps, controls.brakes) = (0.0, 0.0);
         }
-        let (wish, clearance_m, phase) = self.wish(now, orders, &selected, (panel, values));
+        let Intent { wish, clearance_m, phase } = self.intent(now, orders, &selected, dials);
         let demand = self.lookout.guard(now, wish, clearance_m);
         Ok((demand, if self.lookout.pulling_up { Phase::PullUp } else { phase }))
     }
 
-    fn wish(
+    fn intent(
         &mut self,
         now: &Sense,
         orders: &mut Orders,
         selected: &Selected,
-        (panel, values): (&Panel, &mut [f64]),
-    ) -> (Wish, f64, Phase) {
+        dials: &mut Dials,
+    ) -> Intent {
+        let panel = dials.panel;
         if let Some(fight) = &mut self.fight {
             let brief = Brief {
-                skill: Skill::of(values[panel.skill.0]),
-                target: values[panel.target.0] as u64,
+                skill: Skill::of(dials[panel.skill]),
+                target: dials[panel.target] as u64,
                 attacks: orders.mode == Mode::Attack,
                 coupled: orders.coupled,
             };
             let found = fight.fly(now, &brief, &mut orders.arms);
-            values[panel.engaging.0] = fight.target.unwrap_or(NOBODY) as f64;
+            dials[panel.engaging] = fight.target.unwrap_or(NOBODY) as f64;
             if let Some(found) = found {
                 return found;
             }
@@ -194,16 +202,21 @@ impl Plan {
                 (self.beat.patrol(now, selected, least_m), usual_m)
             }
             _ => {
-                let on_route = (orders.mode == Mode::Route)
-                    .then(|| follow(now, orders, selected, (panel, values)));
-                if on_route.flatten().is_none() {
+                let on_route =
+                    (orders.mode == Mode::Route).then(|| follow(now, orders, selected, dials));
+                let course = on_route.flatten().unwrap_or_else(|| {
                     orders.mode = Mode::Hold;
-                }
-                (on_route.flatten().unwrap_or_else(|| cruise::hold(now, selected)), 0.5 * usual_m)
+                    cruise::hold(now, selected)
+                });
+                (course, 0.5 * usual_m)
             }
         };
-        (Wish::Course(course), clearance_m, Phase::Cruise)
+        Intent { wish: Wish::Course(course), clearance_m, phase: Phase::Cruise }
     }
+}
+
+fn heading_deg(now: &Sense) -> f64 {
+    now.heading_rad().to_degrees().rem_euclid(360.0)
 }
 
 /// Flies the route, and keeps the selections ready for the hold that comes after it.
@@ -211,18 +224,16 @@ fn follow(
     now: &Sense,
     orders: &mut Orders,
     selected: &Selected,
-    (panel, values): (&Panel, &mut [f64]),
-) -> Option<crate::steer::Course> {
-    values[panel.waypoint.0] = 0.0;
+    dials: &mut Dials,
+) -> Option<Course> {
+    let panel = dials.panel;
+    dials[panel.waypoint] = 0.0;
     let next = orders.route.next;
-    let altitude_m = orders.route.waypoints.get(next)?.altitude_m;
-    let heading_deg = now.heading_rad().to_degrees().rem_euclid(360.0).round();
-    for (place, value) in [altitude_m, Some(heading_deg)].into_iter().enumerate() {
-        if let Some(value) = value {
-            (values[panel.selections[place].0], orders.chosen[place]) = (value, Some(value));
-        }
+    if let Some(altitude_m) = orders.route.waypoints.get(next)?.altitude_m {
+        orders.choose(dials, ALTITUDE, altitude_m);
     }
+    orders.choose(dials, HEADING, heading_deg(now).round());
     let (course, distance_m) = orders.route.fly(now, selected)?;
-    (values[panel.waypoint.0], values[panel.waypoint_m.0]) = ((next + 1) as f64, distance_m);
+    (dials[panel.waypoint], dials[panel.waypoint_m]) = ((next + 1) as f64, distance_m);
     Some(course)
 }

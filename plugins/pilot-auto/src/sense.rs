@@ -10,9 +10,11 @@ use hardpoint_plugin_api::prelude::*;
 
 use crate::handling::{Gains, Handling};
 
+const SEA_LEVEL_KGM3: f64 = 1.225;
+
 /// True airspeed over equivalent airspeed.
 pub fn thinning(density_kgm3: f64) -> f64 {
-    (1.225 / density_kgm3.max(1e-3)).sqrt()
+    (SEA_LEVEL_KGM3 / density_kgm3.max(1e-3)).sqrt()
 }
 
 /// The shortest turn from one direction to another; positive is to the right.
@@ -37,8 +39,6 @@ pub struct Sense<'a> {
     pub thing: &'a Thing,
     pub handling: &'a Handling,
     pub gains: Gains,
-    /// Since the pilot last moved the controls.
-    pub step_s: f64,
     /// Each from 0 to 1, and fresh at each step.
     pub luck: [f64; 3],
     pub body_to_ned: DMat3,
@@ -73,7 +73,6 @@ impl<'a> Sense<'a> {
         flight: &'a Flight,
         thing: &'a Thing,
         handling: &'a Handling,
-        step_s: f64,
         luck: [f64; 3],
     ) -> Option<Self> {
         let Flight { north_body, down_body, .. } = *flight;
@@ -95,7 +94,6 @@ impl<'a> Sense<'a> {
             flight,
             thing,
             handling,
-            step_s,
             luck,
             velocity_ned_mps,
             up_body,

@@ -3,6 +3,7 @@
 use hardpoint_plugin_api::prelude::*;
 
 use crate::hands::{Demand, Power};
+use crate::panel::Phase;
 use crate::sense::{G, Sense, bearing_rad, direction_ned, turn_rad};
 
 /// A way to fly with the wings the right way up.
@@ -69,13 +70,13 @@ impl Course {
         let up_mps2 = (now.speed_mps * curving_per_s).clamp(-most_mps2.min(0.8 * G), most_mps2);
         let lifting_mps2 = up_mps2 + G * level;
 
-        let turn_rad = turn_rad(now.track_rad, self.track_rad);
+        let off_rad = turn_rad(now.track_rad, self.track_rad);
         let slipping_mps2 = now.acceleration_body_mps2.y - now.gravity_body_mps2.y;
-        let right_mps2 = 0.45 * now.ground_speed_mps() * turn_rad
+        let right_mps2 = 0.45 * now.ground_speed_mps() * off_rad
             - if self.heading_rad.is_some() { slipping_mps2 } else { 0.0 };
         let most_rad = self.bank_limit_rad(now);
         let bank_rad = right_mps2.atan2(lifting_mps2.max(G)).clamp(-most_rad, most_rad);
-        let roll_rad = crate::sense::turn_rad(now.bank_rad, bank_rad);
+        let roll_rad = turn_rad(now.bank_rad, bank_rad);
         let fastest_radps =
             0.4 + 0.5 * self.most_pull_g + 0.5 * (now.bank_rad.abs() - 1.0).max(0.0);
 
@@ -87,8 +88,7 @@ impl Course {
             Some(heading_rad) => {
                 // A kick would roll it, too near the ground.
                 let most_radps = 2.0 / now.speed_mps;
-                crate::sense::turn_rad(now.heading_rad(), heading_rad)
-                    .clamp(-most_radps, most_radps)
+                turn_rad(now.heading_rad(), heading_rad).clamp(-most_radps, most_radps)
             }
             None => balanced_yaw_radps(now),
         };
@@ -167,8 +167,8 @@ impl Aim {
         Aim { toward_ned, drift_ned_per_s: Vec3::ZERO, power, most_g, floor_slope: -1.0 }
     }
 
-    /// Rolls until the lift acts the way that the nose must go, and pulls.
-    pub fn demand(&self, now: &Sense) -> Demand {
+    /// Where it can point for now, short of the ground, the stall and its own tail, and that way's drift.
+    fn within_reach(&self, now: &Sense) -> (Vec3, Vec3) {
         const WIDEST_RAD: f64 = 1.1;
         let (mut toward_ned, mut drift_ned_per_s) = (self.toward_ned, self.drift_ned_per_s);
         let (heading_rad, mut slope) = (now.heading_rad(), -toward_ned.z);
@@ -186,7 +186,12 @@ impl Aim {
             toward_ned = direction_ned(heading_rad + turn_rad, safe);
             drift_ned_per_s.z = 0.0;
         }
+        (toward_ned, drift_ned_per_s)
+    }
 
+    /// Rolls until the lift acts the way that the nose must go, and pulls.
+    pub fn demand(&self, now: &Sense) -> Demand {
+        let (toward_ned, drift_ned_per_s) = self.within_reach(now);
         let to_body = now.body_to_ned.transpose();
         let (toward, drift_per_s) = (to_body * toward_ned, to_body * drift_ned_per_s);
         let off_rad = toward.x.clamp(-1.0, 1.0).acos();
@@ -224,6 +229,14 @@ impl Aim {
 pub enum Wish {
     Course(Course),
     Aim(Aim),
+}
+
+/// A wish, with what goes with it.
+pub struct Intent {
+    pub wish: Wish,
+    /// How far above the ground it keeps meanwhile.
+    pub clearance_m: f64,
+    pub phase: Phase,
 }
 
 impl Wish {

@@ -190,6 +190,9 @@ fn what_it_cannot_do_is_refused_with_the_cause() {
         ("--at '0 autopilot hold 5'", "does not take `5`"),
         ("--at '0 autopilot route'", "there is no route"),
         ("--at '0 waypoint 95 10'", "no latitude and longitude"),
+        ("--at '0 waypoint 48,5 11'", "write decimals with a point"),
+        ("--at '0 waypoint 2E5'", "no airfield or runway is `2E5`"),
+        ("--at '0 autopilot toggle'", "usage: autopilot"),
         ("--at '0 waypoint 10 10 high'", "usage: waypoint"),
         (
             &format!("--aircraft '{}' --at '0 autopilot hold'", quadcopter.display()),

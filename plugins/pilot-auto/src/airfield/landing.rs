@@ -4,9 +4,12 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::land::Runway;
 use serde::{Deserialize, Serialize};
 
-use super::{Feet, Fix, Strip, run_m};
+use super::circuit::{STEEPEST_SLOPE, circuit_m, circuit_mps, final_m, final_mps};
+use super::{Feet, Fix, Strip};
+use crate::STEP_S;
 use crate::hands::{Demand, Power};
 use crate::lookout::{Lookout, usual_clearance_m};
+use crate::panel::Phase;
 use crate::sense::{Sense, bearing_rad, direction_ned, turn_rad};
 use crate::steer::{Course, Wish};
 
@@ -14,11 +17,10 @@ use crate::steer::{Course, Wish};
 const TOUCH_MPS: f64 = 0.5;
 /// It goes around if it is not steady on the beams by this height.
 const DECISION_M: f64 = 30.0;
-/// The steepest that it comes down to the glide path from above.
-const STEEPEST: f64 = 0.11;
+const EARTH_RADIUS_M: f64 = 6.371e6;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Phase {
+enum Stage {
     Downwind,
     Final,
     Roll,
@@ -27,7 +29,7 @@ enum Phase {
 #[derive(Serialize, Deserialize)]
 pub struct Landing {
     pub strip: Strip,
-    phase: Phase,
+    phase: Stage,
     /// 1 if the circuit is to the right of the runway, or else -1.
     side: f64,
     feet: Feet,
@@ -36,88 +38,20 @@ pub struct Landing {
     pub misses: u32,
 }
 
-/// The true airspeed of the last part of the approach.
-fn final_mps(now: &Sense) -> f64 {
-    now.handling.approach(now.thing.handle).margin * now.stall_mps
-}
-
 /// The time constant of the flare. A slow aircraft has the runway to take longer, and needs to in gusts.
 fn flare_s(now: &Sense) -> f64 {
     (180.0 / now.speed_mps).clamp(3.0, 5.5)
-}
-
-/// How far out it joins the centre line.
-fn final_m(now: &Sense) -> f64 {
-    (85.0 * final_mps(now)).clamp(2500.0, 9000.0)
-}
-
-fn circuit_mps(now: &Sense) -> f64 {
-    (1.3 * final_mps(now)).min(now.cruise_mps())
-}
-
-/// How far from the centre line the downwind leg lies.
-fn circuit_m(now: &Sense) -> f64 {
-    0.45 * circuit_mps(now).powi(2) + 100.0
-}
-
-/// How far the ground stands above a line of sight from the aiming point, at worst.
-fn obstruction_m(strip: &Strip, out_m: f64, right_m: f64) -> f64 {
-    let places = (1..=16).map(|step| out_m * f64::from(step) / 16.0);
-    let depth_m = |out_m: f64| {
-        -world::site(strip.place_ecef_m(-out_m, right_m, 0.7 * strip.glide * out_m)).height_m
-    };
-    places.map(depth_m).fold(0.0, f64::max)
-}
-
-impl Strip {
-    /// Whether it can be landed on from here with no circuit.
-    fn is_ahead(&self, now: &Sense) -> bool {
-        let fix = self.fix(now);
-        let (out_m, off_rad) = (-fix.along_m, turn_rad(now.track_rad, fix.course_rad).abs());
-        let turning_m = off_rad.max(0.1) * (now.speed_mps.powi(2) / 4.0 + 10.0 * now.speed_mps);
-        let on_it = off_rad < 0.1 && fix.right_m.abs() < 15.0 && fix.along_m < 0.2 * self.long_m;
-        let room = out_m > turning_m + 2.5 * fix.right_m.abs() || on_it;
-        room && fix.above_m < 10.0 + 0.7 * STEEPEST * out_m.max(0.0)
-    }
-
-    /// How far the ground stands in the way of a circuit to the right, for 1, or to the left, for -1.
-    fn hills_m(&self, now: &Sense, side: f64) -> f64 {
-        obstruction_m(self, 1.3 * final_m(now), side * circuit_m(now))
-    }
-
-    /// In metres of flying: the way to it, and what is wrong with it.
-    fn cost_m(&self, now: &Sense) -> f64 {
-        let wind_ned_mps = now.velocity_ned_mps - now.body_to_ned * now.airspeed_body_mps;
-        let tailwind_mps = wind_ned_mps.dot(now.to_ned(self.along_ecef));
-        let lacking_m = (run_m(final_mps(now)) - self.long_m).max(0.0);
-        let (distance_m, final_m) = (now.toward_ned_m(self.aim_ecef_m).length(), final_m(now));
-        let gate_m = now.toward_ned_m(self.place_ecef_m(-final_m, 0.0, 0.0)).length();
-        let fix = self.fix(now);
-        let lined_up = turn_rad(now.track_rad, fix.course_rad).abs() < 0.4
-            && fix.right_m.abs() < 50.0 - 0.1 * fix.along_m
-            && self.is_ahead(now);
-        let way_m = if lined_up { 0.3 * distance_m } else { gate_m + final_m };
-        way_m
-            + 100.0 * tailwind_mps.max(0.0).powi(2)
-            + 200.0 * lacking_m
-            + 300.0 * obstruction_m(self, 1.3 * final_m, 0.0)
-            + if lined_up {
-                0.0
-            } else {
-                40.0 * self.hills_m(now, 1.0).min(self.hills_m(now, -1.0))
-            }
-    }
 }
 
 impl Landing {
     /// On the best of these runways, if there are any.
     pub fn choose(now: &Sense, runways: &[Runway]) -> Option<Self> {
         let (strip, phase) = if now.is_on_ground() {
-            (Strip::underfoot(now).unwrap_or_else(|| Strip::ahead(now)), Phase::Roll)
+            (Strip::underfoot(now).unwrap_or_else(|| Strip::ahead(now)), Stage::Roll)
         } else {
             let costed = runways.iter().map(Strip::of).map(|strip| (strip.cost_m(now), strip));
             let strip = costed.min_by(|a, b| a.0.total_cmp(&b.0))?.1;
-            let phase = if strip.is_ahead(now) { Phase::Final } else { Phase::Downwind };
+            let phase = if strip.is_ahead(now) { Stage::Final } else { Stage::Downwind };
             (strip, phase)
         };
         let near = 1f64.copysign(strip.fix(now).right_m);
@@ -126,14 +60,12 @@ impl Landing {
         Some(Landing { strip, phase, side, feet: Feet::default(), rolling_s: 0.0, misses: 0 })
     }
 
-    pub fn caption(&self, now: &Sense) -> crate::Phase {
+    pub fn phase(&self, now: &Sense) -> Phase {
         match self.phase {
-            Phase::Downwind => crate::Phase::Circuit,
-            Phase::Final if now.clearance_m() > flare_s(now) * 0.05 * now.speed_mps => {
-                crate::Phase::Final
-            }
-            Phase::Final => crate::Phase::Flare,
-            Phase::Roll => crate::Phase::RollOut,
+            Stage::Downwind => Phase::Circuit,
+            Stage::Final if now.clearance_m() > flare_s(now) * 0.05 * now.speed_mps => Phase::Final,
+            Stage::Final => Phase::Flare,
+            Stage::Roll => Phase::RollOut,
         }
     }
 
@@ -146,36 +78,36 @@ impl Landing {
     ) -> Option<Demand> {
         let fix = self.strip.fix(now);
         self.phase = match self.phase {
-            _ if now.is_on_ground() => Phase::Roll,
-            Phase::Roll if now.clearance_m() > 1.5 => Phase::Final,
-            Phase::Downwind if self.may_turn_in(now, &fix) => Phase::Final,
-            Phase::Final if self.must_go_around(now, &fix) => {
+            _ if now.is_on_ground() => Stage::Roll,
+            Stage::Roll if now.clearance_m() > 1.5 => Stage::Final,
+            Stage::Downwind if self.may_turn_in(now, &fix) => Stage::Final,
+            Stage::Final if self.must_go_around(now, &fix) => {
                 self.misses += 1;
                 crate::tell(now.thing, &format!("going around for {}", self.strip.title));
-                Phase::Downwind
+                Stage::Downwind
             }
             phase => phase,
         };
         match self.phase {
-            Phase::Downwind => Some(self.downwind(now, &fix, lookout, controls)),
-            Phase::Final => Some(self.approach(now, &fix, lookout, controls)),
-            Phase::Roll => self.roll(now, &fix, controls),
+            Stage::Downwind => Some(self.downwind(now, &fix, lookout, controls)),
+            Stage::Final => Some(self.approach(now, &fix, lookout, controls)),
+            Stage::Roll => self.roll(now, &fix, controls),
         }
     }
 
     fn may_turn_in(&self, now: &Sense, fix: &Fix) -> bool {
         let (out_m, final_m) = (-fix.along_m, final_m(now));
-        let low_enough = fix.above_m < 0.7 * STEEPEST * out_m || out_m > 2.5 * final_m;
+        let low_enough = fix.above_m < 0.7 * STEEPEST_SLOPE * out_m || out_m > 2.5 * final_m;
         out_m > final_m && low_enough && fix.right_m.abs() < 1.5 * circuit_m(now)
     }
 
     fn must_go_around(&self, now: &Sense, fix: &Fix) -> bool {
-        let path_m = -fix.along_m * self.strip.glide;
+        let path_m = -fix.along_m * self.strip.glide_slope;
         let wide = fix.right_m.abs() > 12.0 + 0.5 * fix.above_m;
         let unsteady = wide || fix.above_m > path_m.max(0.0) + 25.0;
         let long = self.strip.long_m - fix.along_m < 0.4 * (self.strip.long_m + self.strip.short_m);
         let hopeless = -fix.along_m < final_m(now)
-            && fix.above_m > 60.0 - 1.1 * STEEPEST * fix.along_m.min(0.0);
+            && fix.above_m > 60.0 - 1.1 * STEEPEST_SLOPE * fix.along_m.min(0.0);
         // With no power there is only the one try.
         (path_m < DECISION_M && unsteady && now.clearance_m() > 3.0 || long || hopeless)
             && now.climb_slope() > 0.0
@@ -206,10 +138,10 @@ impl Landing {
         }
         if now.slope > 0.0 || !low {
             controls.gear = 1.0 - now.handling.figures.retracts;
-            controls.flaps = (controls.flaps - 0.1 * now.step_s).max(0.0);
+            controls.flaps = (controls.flaps - 0.1 * STEP_S).max(0.0);
         }
         let field_m = now.altitude_m - fix.above_m + curvature_m(fix);
-        let circuit_altitude_m = field_m + (self.strip.glide * final_m).max(200.0);
+        let circuit_altitude_m = field_m + (self.strip.glide_slope * final_m).max(200.0);
         let descending_m = circuit_altitude_m + 0.06 * (far_m + final_m);
         let clearance_m = usual_clearance_m(now);
         let over_hills_m = if far_m > 0.0 { lookout.ridge_m + 1.5 * clearance_m } else { 0.0 };
@@ -228,46 +160,14 @@ impl Landing {
         let (out_m, final_m, height_m) = (-fix.along_m, final_m(now), now.clearance_m());
         let off_rad = turn_rad(now.track_rad, fix.course_rad).abs();
         let established = fix.right_m.abs() < 60.0 + 0.03 * out_m && off_rad < 0.35;
-        let configured = out_m < 1.3 * final_m && (established || out_m < 0.7 * final_m)
-            || controls.gear > 0.5 && now.speed_mps < 1.1 * final_mps(now);
-        // The flare bleeds off a little speed, which raises the nose.
-        let bleeding = 0.05 * (1.0 - height_m / 6.0).clamp(0.0, 1.0);
-        let speed_mps = match configured {
-            true => final_mps(now) * (1.0 - bleeding),
-            false if out_m > 2.0 * final_m => now.cruise_mps(),
-            false => circuit_mps(now),
-        };
-        if configured && now.speed_mps < 1.7 * final_mps(now) {
-            let flaps = now.handling.approach(now.thing.handle).flaps;
-            controls.flaps += (flaps - controls.flaps).clamp(-0.2 * now.step_s, 0.2 * now.step_s);
-            controls.gear = 1.0;
-        }
-        if out_m < 0.5 * final_m {
-            controls.gear = 1.0;
-        }
-        controls.brakes = 0.0;
-
+        let speed_mps = configure(now, out_m, established, controls);
         let mut course = Course::gentle(now, 0.0, speed_mps);
         course.track_rad =
             fix.joining_rad(1.4 * course.radius_m(now), 6.0 * now.ground_speed_mps().max(10.0));
         course.most_bank_rad = course.most_bank_rad.min(0.09 + 0.012 * height_m);
         (course.least_margin, course.urgency_per_s) =
             (1.05, if height_m < 15.0 { 1.0 + 0.3 * now.gains.path_per_s.min(3.0) } else { 1.0 });
-        let closing_mps = now.velocity_ned_mps.dot(direction_ned(fix.course_rad, 0.0));
-        let high_m = fix.above_m - out_m * self.strip.glide;
-        let on_path_mps = closing_mps * self.strip.glide + 0.25 * high_m;
-        // Below the glide path it flies level to meet it; near the ground the flare takes over.
-        let least_mps = if out_m < 100.0 {
-            TOUCH_MPS
-        } else {
-            -0.03 * now.speed_mps * f64::from(height_m < 100.0)
-        };
-        let sink_mps = on_path_mps.min(STEEPEST * now.speed_mps).max(least_mps);
-        let flaring_mps = TOUCH_MPS + (height_m - 0.3).max(0.0) / flare_s(now);
-        course.slope = -sink_mps.min(flaring_mps) / now.speed_mps;
-        if flaring_mps < sink_mps && height_m > 0.3 {
-            course.slope_per_s = -now.slope.min(0.0) / flare_s(now);
-        }
+        (course.slope, course.slope_per_s) = self.descent(now, fix);
         if height_m < 4.0 {
             course.heading_rad = Some(fix.course_rad);
         }
@@ -279,9 +179,28 @@ impl Landing {
         lookout.guard(now, Wish::Course(course), 0.5 * usual_clearance_m(now))
     }
 
+    /// The slope that follows the glide path and then the flare, and how fast that changes.
+    fn descent(&self, now: &Sense, fix: &Fix) -> (f64, f64) {
+        let (out_m, height_m) = (-fix.along_m, now.clearance_m());
+        let closing_mps = now.velocity_ned_mps.dot(direction_ned(fix.course_rad, 0.0));
+        let high_m = fix.above_m - out_m * self.strip.glide_slope;
+        let on_path_mps = closing_mps * self.strip.glide_slope + 0.25 * high_m;
+        // Below the glide path it flies level to meet it; near the ground the flare takes over.
+        let least_mps = if out_m < 100.0 {
+            TOUCH_MPS
+        } else {
+            -0.03 * now.speed_mps * f64::from(height_m < 100.0)
+        };
+        let sink_mps = on_path_mps.min(STEEPEST_SLOPE * now.speed_mps).max(least_mps);
+        let flaring_mps = TOUCH_MPS + (height_m - 0.3).max(0.0) / flare_s(now);
+        let is_flaring = flaring_mps < sink_mps && height_m > 0.3;
+        let slope_per_s = if is_flaring { -now.slope.min(0.0) / flare_s(now) } else { 0.0 };
+        (-sink_mps.min(flaring_mps) / now.speed_mps, slope_per_s)
+    }
+
     fn roll(&mut self, now: &Sense, fix: &Fix, controls: &mut Controls) -> Option<Demand> {
         let stance_rad = now.handling.figures.stance_pitch_rad;
-        self.rolling_s += now.step_s;
+        self.rolling_s += STEP_S;
         self.feet.follow(now, fix, controls);
         (controls.flaps, controls.speed_brake) = (0.0, 1.0);
         let raise_rad = stance_rad - now.pitch_rad();
@@ -290,7 +209,7 @@ impl Landing {
         // It brakes less while it needs the tyres to steer, or the nose dips.
         let dipping = if tail_wheel { 0.0 } else { (raise_rad - 0.03).max(0.0) };
         let wanted = if settled || self.rolling_s > 4.0 { most - 20.0 * dipping } else { 0.0 };
-        controls.brakes += (wanted.max(0.0) - controls.brakes) * (1.5 * now.step_s).min(1.0);
+        controls.brakes += (wanted.max(0.0) - controls.brakes) * (1.5 * STEP_S);
         if now.ground_speed_mps() < 0.3 {
             *controls = Controls { gear: 1.0, brakes: 1.0, ..Controls::default() };
             return None;
@@ -301,7 +220,7 @@ impl Landing {
             false => (flying && !settled).then(|| (1.5 * raise_rad - 0.02).max(-0.07)),
         };
         if pitch_radps.is_none() {
-            controls.pitch += (f64::from(tail_wheel) - controls.pitch) * now.step_s.min(1.0);
+            controls.pitch += (f64::from(tail_wheel) - controls.pitch) * STEP_S;
         }
         let rates_radps = [None, pitch_radps, None];
         Some(Demand {
@@ -313,7 +232,30 @@ impl Landing {
     }
 }
 
+/// Lowers the flaps and the gear when it is time, and gives the speed to fly so far out.
+fn configure(now: &Sense, out_m: f64, established: bool, controls: &mut Controls) -> f64 {
+    let final_m = final_m(now);
+    let configured = out_m < 1.3 * final_m && (established || out_m < 0.7 * final_m)
+        || controls.gear > 0.5 && now.speed_mps < 1.1 * final_mps(now);
+    if configured && now.speed_mps < 1.7 * final_mps(now) {
+        let flaps = now.handling.approach(now.thing.handle).flaps;
+        controls.flaps += (flaps - controls.flaps).clamp(-0.2 * STEP_S, 0.2 * STEP_S);
+        controls.gear = 1.0;
+    }
+    if out_m < 0.5 * final_m {
+        controls.gear = 1.0;
+    }
+    controls.brakes = 0.0;
+    // The flare bleeds off a little speed, which raises the nose.
+    let bleeding = 0.05 * (1.0 - now.clearance_m() / 6.0).clamp(0.0, 1.0);
+    match configured {
+        true => final_mps(now) * (1.0 - bleeding),
+        false if out_m > 2.0 * final_m => now.cruise_mps(),
+        false => circuit_mps(now),
+    }
+}
+
 /// How far the Earth's curve has fallen below a strip's plane.
 fn curvature_m(fix: &Fix) -> f64 {
-    -(fix.along_m.powi(2) + fix.right_m.powi(2)) / (2.0 * 6.371e6)
+    -(fix.along_m.powi(2) + fix.right_m.powi(2)) / (2.0 * EARTH_RADIUS_M)
 }

@@ -1,5 +1,6 @@
 //! Runways: finding one, following its centre line, and rolling along it.
 
+mod circuit;
 pub mod landing;
 pub mod take_off;
 
@@ -8,7 +9,11 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::land::{self, Runway};
 use serde::{Deserialize, Serialize};
 
-use crate::sense::{Sense, bearing_rad, turn_rad};
+use crate::STEP_S;
+use crate::sense::{Sense, bearing_rad, direction_ned, turn_rad};
+
+/// Of the nearest runways, for one that is named.
+const MOST_SEARCHED: usize = 4096;
 
 /// One direction of a runway.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +28,8 @@ pub struct Strip {
     short_m: f64,
     long_m: f64,
     /// The tangent of the glide path.
-    glide: f64,
+    #[serde(rename = "glide")]
+    glide_slope: f64,
 }
 
 /// The aircraft against a strip.
@@ -43,9 +49,9 @@ pub fn runways_near(place_ecef_m: Vec3, count: usize) -> Vec<Runway> {
     land::runways(site.latitude_deg, site.longitude_deg, count)
 }
 
-/// The nearest runway that has this title, or belongs to this airfield; or a message that lists some.
+/// The runways that have this title or belong to this airfield, nearest first. There is at least one.
 pub fn named(place_ecef_m: Vec3, name: &str) -> Result<Vec<Runway>> {
-    let all = runways_near(place_ecef_m, 4096);
+    let all = runways_near(place_ecef_m, MOST_SEARCHED);
     let is = |text: &str| text.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', ""));
     let found: Vec<_> =
         all.iter().filter(|it| is(&it.title()) || is(&it.ident())).copied().collect();
@@ -71,7 +77,7 @@ impl Strip {
             down_ecef,
             short_m,
             long_m: runway.length_m - short_m,
-            glide: runway.glide_path_rad.tan(),
+            glide_slope: runway.glide_path_rad.tan(),
         }
     }
 
@@ -80,11 +86,11 @@ impl Strip {
         Strip {
             title: "the ground ahead".into(),
             aim_ecef_m: now.thing.position_ecef_m,
-            along_ecef: now.ned_to_ecef * crate::sense::direction_ned(now.heading_rad(), 0.0),
+            along_ecef: now.ned_to_ecef * direction_ned(now.heading_rad(), 0.0),
             down_ecef: now.down_ecef,
             short_m: 0.0,
             long_m: 1e5,
-            glide: 0.0,
+            glide_slope: 0.0,
         }
     }
 
@@ -152,7 +158,7 @@ impl Feet {
         let wanted_radps = (1.5 * turn_rad(going_rad, wanted_rad)).clamp(-most_radps, most_radps);
         let short_radps = wanted_radps - now.thing.rates_body_radps.z;
         controls.yaw = (self.rest + 4.0 * short_radps).clamp(-1.0, 1.0);
-        self.rest += (controls.yaw - self.rest) * (1.0 * now.step_s).min(1.0);
+        self.rest += (controls.yaw - self.rest) * STEP_S;
         // The wheel brakes help once the pedals are at their stop.
         let helping = (5.0 * controls.yaw.abs() - 4.5).max(0.0);
         (controls.brake_left, controls.brake_right) =

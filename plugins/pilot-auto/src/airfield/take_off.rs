@@ -4,18 +4,20 @@ use hardpoint_plugin_api::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Feet, Fix, Strip, run_m};
+use crate::STEP_S;
 use crate::hands::{Demand, Power};
+use crate::panel::Phase;
 use crate::sense::{Sense, turn_rad};
 use crate::steer::{Course, roll_rate_radps};
 
 /// Each over the stalling speed.
-const ROTATE: f64 = 1.15;
-const CLIMB: f64 = 1.35;
+const ROTATE_MARGIN: f64 = 1.15;
+const CLIMB_MARGIN: f64 = 1.35;
 const GEAR_UP_M: f64 = 20.0;
 const DONE_M: f64 = 90.0;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Phase {
+enum Stage {
     Backtrack,
     LineUp,
     Roll,
@@ -25,7 +27,7 @@ enum Phase {
 #[derive(Serialize, Deserialize)]
 pub struct TakeOff {
     strip: Strip,
-    phase: Phase,
+    phase: Stage,
     feet: Feet,
 }
 
@@ -33,19 +35,19 @@ impl TakeOff {
     pub fn begin(now: &Sense) -> Self {
         let strip = Strip::underfoot(now).unwrap_or_else(|| Strip::ahead(now));
         let along_m = strip.fix(now).along_m;
-        let short = strip.long_m - along_m < run_m(ROTATE * now.stall_mps);
+        let short = strip.long_m - along_m < run_m(ROTATE_MARGIN * now.stall_mps);
         let phase = match now.ground_speed_mps() > 15.0 {
-            true => Phase::Roll,
-            false if short && along_m > 150.0 - strip.short_m => Phase::Backtrack,
-            false => Phase::LineUp,
+            true => Stage::Roll,
+            false if short && along_m > 150.0 - strip.short_m => Stage::Backtrack,
+            false => Stage::LineUp,
         };
         TakeOff { strip, phase, feet: Feet::default() }
     }
 
-    pub fn caption(&self) -> crate::Phase {
+    pub fn phase(&self) -> Phase {
         match self.phase {
-            Phase::Backtrack | Phase::LineUp => crate::Phase::Taxi,
-            Phase::Roll | Phase::Climb => crate::Phase::TakeOff,
+            Stage::Backtrack | Stage::LineUp => Phase::Taxi,
+            Stage::Roll | Stage::Climb => Phase::TakeOff,
         }
     }
 
@@ -54,21 +56,21 @@ impl TakeOff {
         let (fix, figures) = (self.strip.fix(now), &now.handling.figures);
         let off_rad = turn_rad(now.heading_rad(), fix.course_rad).abs();
         self.phase = match self.phase {
-            Phase::Backtrack if fix.along_m < 60.0 - self.strip.short_m => Phase::LineUp,
-            Phase::LineUp if off_rad < 0.1 && fix.right_m.abs() < 4.0 => Phase::Roll,
-            Phase::Roll if now.clearance_m() > 4.0 => Phase::Climb,
-            Phase::Climb if now.is_on_ground() => Phase::Roll,
+            Stage::Backtrack if fix.along_m < 60.0 - self.strip.short_m => Stage::LineUp,
+            Stage::LineUp if off_rad < 0.1 && fix.right_m.abs() < 4.0 => Stage::Roll,
+            Stage::Roll if now.clearance_m() > 4.0 => Stage::Climb,
+            Stage::Climb if now.is_on_ground() => Stage::Roll,
             phase => phase,
         };
         (controls.brakes, controls.speed_brake) = (0.0, 0.0);
-        if self.phase != Phase::Climb {
+        if self.phase != Stage::Climb {
             controls.flaps = figures.flaps * if figures.dry_throttle < 1.0 { 0.5 } else { 0.3 };
         }
         match self.phase {
-            Phase::Backtrack => Some(self.taxi(now, fix.reversed(), controls)),
-            Phase::LineUp => Some(self.taxi(now, fix, controls)),
-            Phase::Roll => Some(self.roll(now, fix, controls)),
-            Phase::Climb => self.climb(now, fix, controls),
+            Stage::Backtrack => Some(self.taxi(now, fix.reversed(), controls)),
+            Stage::LineUp => Some(self.taxi(now, fix, controls)),
+            Stage::Roll => Some(self.roll(now, fix, controls)),
+            Stage::Climb => self.climb(now, fix, controls),
         }
     }
 
@@ -77,7 +79,7 @@ impl TakeOff {
         let straight = turn_rad(now.heading_rad(), line.course_rad).abs() < 0.15;
         let room_m = self.strip.short_m - 60.0 - line.along_m;
         let wanted_mps = match self.phase {
-            Phase::Backtrack if straight => {
+            Stage::Backtrack if straight => {
                 (0.1 * room_m).clamp(3.0, 0.35 * now.stall_mps.max(10.0))
             }
             _ => 3.0,
@@ -97,7 +99,7 @@ impl TakeOff {
         let (handling, margin) = (now.handling, now.airspeed_body_mps.x / now.stall_mps);
         let tail_rad = handling.figures.tail_strike_rad - 0.07;
         let flying_rad = (0.7 * handling.most_alpha_rad).min(tail_rad).min(0.17);
-        let raise_rad = match margin > ROTATE || !now.is_on_ground() {
+        let raise_rad = match margin > ROTATE_MARGIN || !now.is_on_ground() {
             true => Some(flying_rad - now.pitch_rad()),
             // A tail wheel is lifted first.
             false => (margin > 0.6 && handling.figures.stance_pitch_rad > 0.1)
@@ -124,15 +126,16 @@ impl TakeOff {
         if height_m > GEAR_UP_M && now.handling.figures.retracts > 0.0 {
             controls.gear = 0.0;
         }
-        if height_m > 2.0 * GEAR_UP_M && now.speed_mps > (CLIMB - 0.05) * now.stall_mps {
-            controls.flaps = (controls.flaps - 0.15 * now.step_s).max(0.0);
+        if height_m > 2.0 * GEAR_UP_M && now.speed_mps > (CLIMB_MARGIN - 0.05) * now.stall_mps {
+            controls.flaps = (controls.flaps - 0.15 * STEP_S).max(0.0);
         }
         let track_rad = fix.joining_rad(1e3, 10.0 * now.speed_mps);
         let course = Course {
             slope: 0.17,
             power: Power::Set(1.0),
             // Near the ground it would rather be slow than come down again.
-            least_margin: ROTATE + (CLIMB - ROTATE) * (height_m / GEAR_UP_M).min(1.0),
+            least_margin: ROTATE_MARGIN
+                + (CLIMB_MARGIN - ROTATE_MARGIN) * (height_m / GEAR_UP_M).min(1.0),
             most_bank_rad: 0.15,
             ..Course::gentle(now, track_rad, now.cruise_mps())
         };

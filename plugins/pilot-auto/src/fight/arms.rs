@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Skill;
 use crate::sense::Sense;
 
+/// How long the trigger is held for a bomb or a missile.
+const PRESS_S: f64 = 0.1;
+const LOCK_M: f64 = 9000.0;
+
 static TRIGGER: Value = Value::named("controls/trigger");
 static SELECTED: Value = Value::named("weapons/selected");
 static SHOOT: Value = Value::named("weapons/shoot");
@@ -75,7 +79,7 @@ impl Arms {
         let mut locked = false;
         if guided || best.is_some() && now.thing.is(THING_HUMAN) {
             locked = LOCKED.of(handle) > 0.5 && TRACKED.of(handle) == target.handle as f64;
-            if !locked && range_m < 9000.0 {
+            if !locked && range_m < LOCK_M {
                 world::order(handle, &format!("lock {}", target.handle));
             }
         }
@@ -106,14 +110,14 @@ impl Arms {
     }
 
     pub fn drop_bomb(&mut self, now: &Sense) {
-        self.release_s = now.time_s + 0.1;
+        self.release_s = now.time_s + PRESS_S;
     }
 
     /// Says whether a missile went.
     pub fn launch(&mut self, now: &Sense, interval_s: f64) -> bool {
         let launched = std::mem::take(&mut self.ready) && !self.pressed;
         if launched {
-            (self.release_s, self.next_missile_s) = (now.time_s + 0.1, now.time_s + interval_s);
+            (self.release_s, self.next_missile_s) = (now.time_s + PRESS_S, now.time_s + interval_s);
         }
         launched
     }

@@ -90,7 +90,7 @@ pub fn pursue(now: &Sense, seen: &Sighting, behind_m: f64, skill: &Skill) -> Aim
     seen.intercept(now, power, skill.most_g)
 }
 
-/// The distance that suits its speed: 1 for a jet.
+/// What distances are multiplied by, to suit its speed: 1 for a jet.
 pub fn scale(now: &Sense) -> f64 {
     (now.handling.figures.cruise_mps / 120.0).clamp(0.5, 1.0)
 }

@@ -14,15 +14,17 @@ use passes::Passes;
 use serde::{Deserialize, Serialize};
 pub use skill::Skill;
 
-use crate::Phase;
 use crate::lookout::usual_clearance_m;
+use crate::panel::Phase;
 use crate::sense::Sense;
-use crate::steer::{Course, Wish};
+use crate::steer::{Course, Intent, Wish};
 
 /// Between its looks at its instruments and around it, and between its searches for a better target.
 const LOOK_S: f64 = 0.5;
 const SEARCH_S: f64 = 6.0;
 const LAPSE_CYCLE_S: f64 = 20.0;
+/// It looks for a foe among the few that are near, and only then among many: a range and a count.
+const SEARCHES: [(f64, usize); 2] = [(12_000.0, 16), (80_000.0, 256)];
 
 /// What the player, or a mission, has asked of it.
 pub struct Brief {
@@ -48,13 +50,8 @@ pub struct Fight {
 }
 
 impl Fight {
-    /// What to fly, how far above the ground, and what to call it. None if there is no foe.
-    pub fn fly(
-        &mut self,
-        now: &Sense,
-        brief: &Brief,
-        arms: &mut Arms,
-    ) -> Option<(Wish, f64, Phase)> {
+    /// None if there is no foe.
+    pub fn fly(&mut self, now: &Sense, brief: &Brief, arms: &mut Arms) -> Option<Intent> {
         let (skill, clearance_m) = (brief.skill, usual_clearance_m(now));
         let mut target = self.target.and_then(world::thing).filter(|it| !it.is(THING_DESTROYED));
         if now.time_s >= self.next_look_s {
@@ -68,7 +65,7 @@ impl Fight {
         }
         if let Some(aim) = self.defence.evasion(now, skill) {
             arms.check_fire(now);
-            return Some((Wish::Aim(aim), clearance_m, Phase::Evade));
+            return Some(Intent { wish: Wish::Aim(aim), clearance_m, phase: Phase::Evade });
         }
         let seen = Sighting::of(now, target.as_ref()?);
         let slow = seen.velocity_ned_mps.length() < 0.8 * now.stall_mps;
@@ -79,11 +76,8 @@ impl Fight {
                 self.next_search_s = now.time_s;
             }
             let strafing = matches!(pass.wish, Wish::Aim(_));
-            return Some((
-                pass.wish,
-                clearance_m * if strafing { 0.35 } else { 1.0 },
-                Phase::Engage,
-            ));
+            let clearance_m = clearance_m * if strafing { 0.35 } else { 1.0 };
+            return Some(Intent { wish: pass.wish, clearance_m, phase: Phase::Engage });
         }
         let cycle_s = (now.time_s + 7.3 * now.thing.handle as f64) % LAPSE_CYCLE_S;
         let wish = if brief.attacks && cycle_s < skill.lapse_s && seen.range_m < 4000.0 {
@@ -95,7 +89,7 @@ impl Fight {
         } else {
             Wish::Aim(dogfight::pursue(now, &seen, 500.0 * dogfight::scale(now), skill))
         };
-        Some((wish, clearance_m, Phase::Engage))
+        Some(Intent { wish, clearance_m, phase: Phase::Engage })
     }
 
     fn look(
@@ -164,6 +158,6 @@ impl Fight {
             let known = near.into_iter().chain(held).chain(world::thing(PLAYER));
             known.filter(is_foe).min_by(|a, b| cost_m(a).total_cmp(&cost_m(b)))
         };
-        [(12_000.0, 16), (80_000.0, 256)].into_iter().find_map(among)
+        SEARCHES.into_iter().find_map(among)
     }
 }
