@@ -4,9 +4,15 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use crate::remember;
+
 const SAMPLES: usize = 24;
+const PERIOD_S: f64 = 1.0;
+/// An answer to an older one is ignored.
+const PINGS: usize = 64;
 /// The first few come quickly, and each is believed outright.
 const FIRST_SAMPLES: usize = 8;
+const FIRST_PERIOD_S: f64 = 0.06;
 const TRUSTED_SAMPLES: usize = 3;
 /// Later, a change is made no faster than this, so that no aircraft jumps along its path.
 const SLEW_S_PER_S: f64 = 0.004;
@@ -32,14 +38,13 @@ impl Clock {
 
     /// How long ago the next ping should have gone; below zero if it is not due.
     pub fn overdue_s(&self, now_s: f64) -> f64 {
-        let period_s = if self.legs_s.len() < FIRST_SAMPLES { 0.06 } else { 1.0 };
+        let period_s = if self.legs_s.len() < FIRST_SAMPLES { FIRST_PERIOD_S } else { PERIOD_S };
         self.pings.back().map_or(f64::INFINITY, |(_, sent_s)| now_s - sent_s - period_s)
     }
 
     pub fn ping(&mut self, now_s: f64) -> u8 {
         let number = self.pings.back().map_or(0, |(last, _)| last.wrapping_add(1));
-        self.pings.push_back((number, now_s));
-        self.pings.drain(..self.pings.len().saturating_sub(64));
+        remember(&mut self.pings, (number, now_s), PINGS);
         number
     }
 
@@ -51,8 +56,7 @@ impl Clock {
         if self.legs_s.iter().any(|[out, back]| (out + back_s).min(out_s + back) < -JUMP_S) {
             self.legs_s.clear();
         }
-        self.legs_s.push_back([out_s, back_s]);
-        self.legs_s.drain(..self.legs_s.len().saturating_sub(SAMPLES));
+        remember(&mut self.legs_s, [out_s, back_s], SAMPLES);
         self.round_trip_s = (out_s + back_s).max(0.0);
         // Queues only ever add to a leg, so the quickest of each is nearest the truth.
         let quickest = |leg: usize| self.legs_s.iter().map(|it| it[leg]).fold(f64::MAX, f64::min);

@@ -81,9 +81,11 @@ impl Invite {
 impl FromStr for Invite {
     type Err = String;
 
-    /// Quotes, brackets and a full stop come along when it is copied from a message.
+    /// Quotes, brackets and a full stop come along when it is copied from a message, and the word
+    /// before it when it is copied from a terminal.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim_matches(|it: char| !it.is_alphanumeric());
+        let text = text.strip_prefix("Invite:").unwrap_or(text);
         let (code, address) = text.split_once('@').map_or((text, None), |(a, b)| (a, Some(b)));
         Ok(Invite { code: code.parse()?, address: address.map(|it| it.trim().into()) })
     }
@@ -111,6 +113,7 @@ mod tests {
         for typed in [
             "\u{feff}“olabc defgh jkmnp qrstv@[::1]:7878”.\r\n",
             "OIABCDEFGHJKMNPQRSTV @ [::1]:7878",
+            "Invite: 01ABC-DEFGH-JKMNP-QRSTV@[::1]:7878",
         ] {
             assert_eq!(typed.parse(), Ok(invite.clone()));
         }

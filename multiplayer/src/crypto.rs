@@ -81,20 +81,22 @@ impl<'a> Datagram<'a> {
     }
 }
 
+/// What a hello begins with. Both sides mix it into their keys.
+fn hello_head() -> Vec<u8> {
+    [&HELLO[..], &[PROTOCOL]].concat()
+}
+
 /// One side of a handshake. Each gives keys that have never been used.
 pub struct Handshake(HandshakeState);
 
 impl Handshake {
-    fn new(code: &Code, calling: bool) -> Self {
+    fn new(code: &Code, side: fn(Builder) -> Result<HandshakeState, snow::Error>) -> Self {
         let mut hash = DefaultResolver.resolve_hash(&HashChoice::Blake2s).expect("it is built in");
         let mut key = [0; 32];
         hash.input(&code.0);
         hash.result(&mut key);
-        let prologue = [&HELLO[..], &[PROTOCOL]].concat();
-        let build = || {
-            let builder = Builder::new(NOISE.parse()?).psk(0, &key)?.prologue(&prologue)?;
-            if calling { builder.build_initiator() } else { builder.build_responder() }
-        };
+        let head = hello_head();
+        let build = || side(Builder::new(NOISE.parse()?).psk(0, &key)?.prologue(&head)?);
         Handshake(build().expect("the pattern's parts are built in"))
     }
 
@@ -114,14 +116,14 @@ impl Handshake {
 
     /// The client's side, and its hello.
     pub fn call(code: &Code, payload: &impl Serialize) -> (Self, Vec<u8>) {
-        let mut handshake = Handshake::new(code, true);
-        let hello = handshake.write(&[&HELLO[..], &[PROTOCOL]].concat(), payload);
+        let mut handshake = Handshake::new(code, |side| side.build_initiator());
+        let hello = handshake.write(&hello_head(), payload);
         (handshake, hello.expect("a hello is short"))
     }
 
     /// The server's side, and what the hello says, if its sender has the code.
     pub fn hear<T: DeserializeOwned>(code: &Code, message: &[u8]) -> Option<(Self, T)> {
-        let mut handshake = Handshake::new(code, false);
+        let mut handshake = Handshake::new(code, |side| side.build_responder());
         handshake.read(message).map(|payload| (handshake, payload))
     }
 

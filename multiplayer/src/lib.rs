@@ -39,3 +39,9 @@ pub use server::{Carrier, MOST_PLAYERS, Server};
 pub const PROTOCOL: u8 = 1;
 /// A player or a server that has been silent for so long has gone.
 pub const TIME_OUT_S: f64 = 8.0;
+
+/// Adds to the back of a list that keeps only its latest `most`.
+fn remember<T>(list: &mut std::collections::VecDeque<T>, item: T, most: usize) {
+    list.push_back(item);
+    list.drain(..list.len().saturating_sub(most));
+}

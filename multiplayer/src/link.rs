@@ -13,6 +13,8 @@ pub const KEEP_ALIVE_S: f64 = 0.3;
 const ACKNOWLEDGE_S: f64 = 0.04;
 /// On a slow line, what comes next must not wait for longer behind a packet.
 const LONGEST_PACKET_S: f64 = 0.14;
+/// Below this rate, a packet's length makes a difference to when it arrives.
+const SLOW_BYTES_PER_S: f64 = 50_000.0;
 /// Room for an acknowledgement and for the longest state.
 const LEAST_ROOM_BYTES: usize = 64;
 /// A segment's kind, offset and length.
@@ -40,9 +42,8 @@ impl Line {
     pub const FAST: Line =
         Line { ready: true, datagram_bytes: MOST_BYTES, bytes_per_s: None, overhead_bytes: 0 };
 
-    /// A packet's length makes a difference to when it arrives.
     pub(crate) fn is_slow(&self) -> bool {
-        self.bytes_per_s.is_some_and(|rate| rate < 50_000.0)
+        self.bytes_per_s.is_some_and(|rate| rate < SLOW_BYTES_PER_S)
     }
 }
 

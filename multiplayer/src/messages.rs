@@ -53,7 +53,6 @@ pub struct Setting {
     pub values: BTreeMap<String, f64>,
     /// The server's computer has no player.
     pub dedicated: bool,
-
     /// Players may slew, set their motion, create things and change aircraft in the air.
     pub cheats: bool,
 }

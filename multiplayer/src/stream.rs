@@ -11,6 +11,10 @@ const IN_FLIGHT_BYTES: usize = 4096;
 /// Received and not yet read. No message is longer.
 const HELD_BYTES: usize = 2 * IN_FLIGHT_BYTES;
 const LONGEST_TRIP_S: f64 = 1.0;
+/// Until one has been timed.
+const USUAL_TRIP_S: f64 = 0.2;
+/// Bytes go again after one and a half round trips, and this much for a delayed acknowledgement.
+const SPARE_S: f64 = 0.1;
 
 /// The other end has sent something that is no message.
 #[derive(Debug, PartialEq)]
@@ -78,7 +82,7 @@ impl Stream {
 
     /// The next bytes to send, with their offset.
     pub fn segment(&mut self, now_s: f64, room_bytes: usize) -> Option<(u64, Vec<u8>)> {
-        if now_s > self.waiting_s + 1.5 * self.round_trip_s.unwrap_or(0.2) + 0.1 {
+        if now_s > self.waiting_s + 1.5 * self.round_trip_s.unwrap_or(USUAL_TRIP_S) + SPARE_S {
             self.send_again();
         }
         let (start, all) = (self.sent, self.unacknowledged.len());

@@ -18,7 +18,7 @@ const PATIENCE_MS: u64 = 1_500;
 /// In one call to a driver.
 const MOST_DATAGRAMS: usize = 4_096;
 
-// SAFETY: it is as the trait asks.
+// SAFETY: it is `repr(C)`, and is a `Base` and then optional functions.
 unsafe impl Table for NetTable {}
 
 /// What a call to a driver has delivered. Its memory serves again for the next.

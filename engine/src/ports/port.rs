@@ -22,7 +22,7 @@ pub enum Side {
 }
 
 /// A port's traffic since this process opened it. Bytes are those of the datagrams alone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Counters {
     /// Datagrams that the driver took.
     pub sent: u64,

@@ -1,12 +1,13 @@
 //! A player's end of the session.
 
+mod failure;
 mod others;
 mod own;
 mod talk;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fmt;
 
+pub use failure::Failure;
 pub use others::Other;
 use others::Others;
 use own::Own;
@@ -18,53 +19,12 @@ use crate::crypto::Echo;
 use crate::link::{Link, Traffic};
 use crate::messages::{Item, Notice, Request};
 use crate::{
-    Application, Audience, Blow, Chat, Code, Description, Farewell, Harm, Kill, PROTOCOL, Parting,
-    Player, PlayerId, Setting, State, TIME_OUT_S, ThingId, Token, text,
+    Application, Audience, Blow, Chat, Code, Description, Harm, Kill, Parting, Player, PlayerId,
+    Setting, State, ThingId, Token, text,
 };
 
 /// With so much unsent, no more chat is taken.
-const CHAT_BACKLOG: usize = 8192;
-
-/// Why a client is not, or no longer, in the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Failure {
-    /// The server has another code.
-    WrongCode,
-    /// The server speaks this protocol.
-    WrongProtocol(u8),
-    /// No server has been heard from.
-    NoAnswer,
-    /// The server has fallen silent.
-    Vanished,
-    /// The server has sent something that is no message.
-    Garbled,
-    /// The server has said so.
-    Dismissed(Farewell),
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&match *self {
-            Failure::WrongCode => "the join code is wrong: the server has another; ask its host for the invite".into(),
-            Failure::WrongProtocol(theirs) => format!(
-                "the server is another version of hardpoint: it speaks net protocol {theirs} and this speaks {PROTOCOL}, so {} must update",
-                if theirs > PROTOCOL { "you" } else { "its host" }
-            ),
-            Failure::NoAnswer => format!(
-                "no server answered in {TIME_OUT_S} s: check that it runs, and its address and forwarded port, or its cable and baud rate"
-            ),
-            Failure::Vanished => format!("the server has vanished: nothing has come from it for {TIME_OUT_S} s"),
-            Failure::Garbled => "the server sent a message that makes no sense".into(),
-            Failure::Dismissed(Farewell::Full) => "the game is full".into(),
-            Failure::Dismissed(Farewell::Kicked) => "the host has kicked you from the game".into(),
-            Failure::Dismissed(Farewell::Stopped) => "the host has stopped the server".into(),
-            Failure::Dismissed(Farewell::TooSlow) => "your link is too slow for a game of this size".into(),
-            Failure::Dismissed(Farewell::Garbled) => "the server could not understand this program".into(),
-        })
-    }
-}
-
-impl std::error::Error for Failure {}
+const CHAT_BACKLOG_BYTES: usize = 8192;
 
 /// What a client has heard. Each is told once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -197,8 +157,8 @@ impl Client {
 
     /// Sends a line of chat, unless too many are waiting. It comes back as news.
     pub fn say(&mut self, to: Audience, line: &str) -> bool {
-        let taken =
-            self.link.stream.backlog_bytes() + self.outbox.len() * text::CHAT_CHARS < CHAT_BACKLOG;
+        let taken = self.link.stream.backlog_bytes() + self.outbox.len() * text::CHAT_CHARS
+            < CHAT_BACKLOG_BYTES;
         if taken {
             self.post(Request::Say(to, text::plain(line, text::CHAT_CHARS)));
         }
@@ -295,11 +255,9 @@ impl Client {
                 None
             }
             Notice::Describe(id, description, packed) => {
-                let state = packed.unpack(origin_ecef_m);
-                let game_s = now_s + self.clock.offset_s;
-                state
-                    .into_iter()
-                    .for_each(|state| self.others.describe(game_s, id, &description, state));
+                if let Some(state) = packed.unpack(origin_ecef_m) {
+                    self.others.describe(now_s + self.clock.offset_s, id, description, state);
+                }
                 None
             }
             Notice::Withdraw(id) => {

@@ -12,6 +12,8 @@ use crate::{Description, Harm, State, ThingId};
 const HIDDEN_S: f64 = 4.0;
 /// The time constant of a correction.
 const EASE_S: f64 = 0.06;
+/// After so many, nothing of it is left to see.
+const EASES: f64 = 12.0;
 /// A large one takes longer, so that it moves nothing faster than this.
 const EASE_MPS: f64 = 120.0;
 /// It has been put somewhere else, and is not flown there.
@@ -47,7 +49,7 @@ impl Replica {
         let mut state = self.latest.at(game_s);
         let ease_s = EASE_S.max(self.off_ecef_m.length() / EASE_MPS);
         let eases = ((game_s - self.corrected_s) / ease_s).max(0.0);
-        if eases < 12.0 {
+        if eases < EASES {
             let left = (-eases).exp();
             state.body.position_ecef_m += self.off_ecef_m * left;
             state.body.body_to_ecef *= DQuat::from_scaled_axis(self.off_body_rad * left);
@@ -76,8 +78,13 @@ impl Replica {
 pub(super) struct Others(BTreeMap<ThingId, Replica>);
 
 impl Others {
-    pub fn describe(&mut self, game_s: f64, id: ThingId, description: &Description, latest: State) {
-        let mut description = description.clone();
+    pub fn describe(
+        &mut self,
+        game_s: f64,
+        id: ThingId,
+        mut description: Description,
+        latest: State,
+    ) {
         description.clean();
         if let Some(replica) = self.0.get_mut(&id) {
             replica.description = description;

@@ -15,11 +15,14 @@ use crate::{Class, Description, Harm, State};
 const BUDGET_BYTES: Rate = Rate { per_s: 300.0, burst: 130.0 };
 /// A packet's seal, and the head of a state as it is relayed.
 const OVERHEAD_BYTES: usize = SEAL_BYTES + 6;
+/// The longest and the shortest time between two states of a thing that moves.
 const HEARTBEAT_S: f64 = 0.6;
+const SPACING_S: f64 = 0.08;
 /// A state is judged by where it would put the thing this much later, when the next could be there.
 const LOOK_AHEAD_S: f64 = 0.35;
 const TOLERANCE_M: f64 = 0.25;
 const TOLERANCE_RAD: f64 = 0.04;
+const TOLERANCE_RADPS: f64 = 0.05;
 /// The last state may have been lost, so the one before it must be within this many tolerances.
 const LOST_TOLERANCES: f64 = 3.0;
 const DESCRIBE_PERIOD_S: f64 = 0.5;
@@ -45,7 +48,7 @@ fn miss(sent: &State, ahead: &State, now: &State) -> f64 {
     // Nobody can tell how far round something that spins on the spot should be.
     let spins_alike = now.is_resting()
         && sent.body.rates_body_radps != DVec3::ZERO
-        && sent.body.rates_body_radps.distance(now.body.rates_body_radps) < 0.05;
+        && sent.body.rates_body_radps.distance(now.body.rates_body_radps) < TOLERANCE_RADPS;
     let apart_rad =
         if spins_alike { 0.0 } else { thought.body_to_ecef.angle_between(ahead.body.body_to_ecef) };
     let switched = if switches(sent) == switches(now) { 0.0 } else { 10.0 * LOST_TOLERANCES };
@@ -64,8 +67,8 @@ impl Mine {
         let ahead = now.at(now.time_s + LOOK_AHEAD_S);
         let wrong = miss(last, &ahead, now).max(miss(before, &ahead, now) / LOST_TOLERANCES);
         let stale = if self.overdue { 2.0 } else { (now.time_s - last.time_s) / HEARTBEAT_S };
-        let spacing = ((now.time_s - last.time_s) / 0.08).min(1.0).floor();
-        (spacing * wrong * left.max(0.1)).max(stale)
+        let is_too_soon = now.time_s - last.time_s < SPACING_S;
+        if is_too_soon { stale } else { (wrong * left.max(0.1)).max(stale) }
     }
 }
 

@@ -6,13 +6,16 @@ use crate::link::{KEEP_ALIVE_S, Line, items};
 use crate::messages::{Hello, Item, Request, Welcome};
 use crate::motion::Packed;
 use crate::stream::Stream;
-use crate::{Parting, TIME_OUT_S};
+use crate::{Parting, TIME_OUT_S, remember};
 
 const HELLO_PERIOD_S: f64 = 0.25;
 /// After this much silence it asks more often, so that a server that has restarted is soon found.
 const WORRY_S: f64 = 0.5;
 const WORRIED_PERIOD_S: f64 = 0.1;
 const OUTBOX_PERIOD_S: f64 = 0.05;
+/// On a slow line a ping goes alone, and so less often by this.
+const SLOW_PING_DELAY_S: f64 = 0.5;
+/// Only a rebuff of one of so many latest packets is believed.
 const ECHOES: usize = 64;
 
 /// A handshake that has not been answered. Any old keys stay in use until it is.
@@ -101,8 +104,11 @@ impl Client {
                 Item::Theirs(id, stamp, bytes) if self.clock.is_set() => {
                     let game_s = now_s + self.clock.offset_s;
                     let packed = Packed::stamped(stamp, bytes, game_s);
-                    let state = self.setting().and_then(|it| packed.unpack(it.origin_ecef_m));
-                    state.into_iter().for_each(|state| self.others.update(game_s, id, state));
+                    if let Some(state) =
+                        self.setting().and_then(|it| packed.unpack(it.origin_ecef_m))
+                    {
+                        self.others.update(game_s, id, state);
+                    }
                 }
                 Item::Pong { number, heard_ms, held_ms } => {
                     let heard_s = heard_ms as f64 * 1e-3;
@@ -136,8 +142,7 @@ impl Client {
         // On a slow line, packets under the old keys would only hold the handshake up.
         let datagram =
             if self.call.is_some() && line.is_slow() { None } else { self.packet(now_s, line) }?;
-        self.echoes.push_back(crypto::echo(&datagram));
-        self.echoes.drain(..self.echoes.len().saturating_sub(ECHOES));
+        remember(&mut self.echoes, crypto::echo(&datagram), ECHOES);
         Some(datagram)
     }
 
@@ -145,7 +150,8 @@ impl Client {
         let mut packet = self.link.begin(now_s, line, MOST_BYTES)?;
         let overdue_s = self.clock.overdue_s(now_s);
         // A ping and its answer must take equally long, which on a slow line means going alone.
-        if line.is_slow() && overdue_s >= if self.clock.is_set() { 0.5 } else { 0.0 } {
+        let delay_s = if self.clock.is_set() { SLOW_PING_DELAY_S } else { 0.0 };
+        if line.is_slow() && overdue_s >= delay_s {
             packet.add(&Item::Ping(self.clock.ping(now_s)));
             return self.link.finish(now_s, line, packet, 0.0);
         }

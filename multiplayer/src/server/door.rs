@@ -1,7 +1,7 @@
 //! Letting players in. A hello can be replayed by whoever overheard it, so it changes nothing: a
 //! player is admitted, or moved to another address, only by a packet under the new keys.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Carrier, Member, Server};
 use crate::crypto::{self, Cipher, Echo, Handshake, Opened, Rebuff};
@@ -17,6 +17,8 @@ const MOST_CALLERS: usize = 1024;
 const MOST_COPIES: usize = 4;
 /// What a dedicated server signs its chat with, and so nobody else may.
 const RESERVED_NAME: &str = "server";
+/// Of the dash and the number that set a call sign apart from one that is taken.
+const NUMBER_CHARS: usize = 5;
 
 /// Somebody who has been welcomed and has not yet answered.
 struct Caller {
@@ -39,13 +41,12 @@ pub(super) struct Door<P> {
 
 impl<P> Default for Door<P> {
     fn default() -> Self {
-        let (handshakes, rebuffs) = Default::default();
         Door {
             callers: BTreeMap::new(),
             players: BTreeMap::new(),
             peers: BTreeMap::new(),
-            handshakes,
-            rebuffs,
+            handshakes: Bucket::default(),
+            rebuffs: Bucket::default(),
         }
     }
 }
@@ -61,6 +62,23 @@ impl<P: Copy + Ord> Door<P> {
 
     pub fn unseat(&mut self, id: PlayerId) {
         self.peers.remove(&id).and_then(|peer| self.players.remove(&peer));
+    }
+
+    fn seat(&mut self, id: PlayerId, peer: P) {
+        self.unseat(id);
+        self.players.insert(peer, id);
+        self.peers.insert(id, peer);
+    }
+
+    /// With too many waiting, the one who called first is forgotten.
+    fn keep_waiting(&mut self, peer: P, caller: Caller) {
+        if self.callers.len() >= MOST_CALLERS
+            && let Some((&oldest, _)) =
+                self.callers.iter().min_by(|a, b| a.1.called_s.total_cmp(&b.1.called_s))
+        {
+            self.callers.remove(&oldest);
+        }
+        self.callers.insert(peer, caller);
     }
 
     pub fn forget_old(&mut self, now_s: f64) {
@@ -112,13 +130,9 @@ impl<P: Copy + Ord> Server<P> {
         let Some((cipher, welcome)) = handshake.answer(&verdict) else { return };
         carrier.send(peer, &welcome);
         if !matches!(verdict, Welcome::Refused(_)) {
-            let callers = &mut self.door.callers;
-            if callers.len() >= MOST_CALLERS {
-                let oldest = callers.iter().min_by(|a, b| a.1.called_s.total_cmp(&b.1.called_s));
-                oldest.map(|(peer, _)| *peer).and_then(|peer| callers.remove(&peer));
-            }
             let is_back = matches!(verdict, Welcome::Back);
-            callers.insert(peer, Caller { echo, hello, is_back, welcome, cipher, called_s: now_s });
+            let caller = Caller { echo, hello, is_back, welcome, cipher, called_s: now_s };
+            self.door.keep_waiting(peer, caller);
         }
     }
 
@@ -169,9 +183,7 @@ impl<P: Copy + Ord> Server<P> {
             self.part(before, Parting::Left, carrier);
         }
         let id = known.unwrap_or_else(|| self.enrol(hello));
-        self.door.unseat(id);
-        self.door.players.insert(peer, id);
-        self.door.peers.insert(id, peer);
+        self.door.seat(id, peer);
         let players: Vec<_> = self.members.keys().copied().collect();
         let member = self.members.get_mut(&id)?;
         if is_back && !member.link.has_keys() {
@@ -184,15 +196,12 @@ impl<P: Copy + Ord> Server<P> {
 
     fn free_name(&self, wanted: &str, id: PlayerId) -> String {
         let wanted = Some(text::name(wanted)).filter(|it| !it.is_empty()).unwrap_or("pilot".into());
-        let stem = text::plain(&wanted, text::NAME_CHARS - 5);
-        let is_free = |name: &String| {
-            let taken = self.members.values().map(|member| member.player.name.as_str());
-            !taken
-                .chain((id != KEEPER).then_some(RESERVED_NAME))
-                .any(|other| text::same_name(other, name))
-        };
+        let stem = text::plain(&wanted, text::NAME_CHARS - NUMBER_CHARS);
+        let taken = self.members.values().map(|member| member.player.name.as_str());
+        let reserved = (id != KEEPER).then_some(RESERVED_NAME);
+        let taken: BTreeSet<_> = taken.chain(reserved).map(str::to_lowercase).collect();
         let mut names = [wanted].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        names.find(is_free).unwrap_or_default()
+        names.find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
     }
 
     fn enrol(&mut self, Hello { token, application }: Hello) -> PlayerId {
@@ -203,21 +212,11 @@ impl<P: Copy + Ord> Server<P> {
         let was_here = self.departed.iter().rposition(|(before, _)| text::same_name(before, &name));
         let score = was_here.and_then(|place| self.departed.remove(place)).unwrap_or_default().1;
         let player = Player { id, name, team: text::name(&application.team), score };
-        let mut member = Member {
-            player: player.clone(),
-            token,
-            link: Default::default(),
-            aircraft: None,
-            chat: VecDeque::new(),
-            watches: BTreeMap::new(),
-            unscored: Default::default(),
-            ping: None,
-            limits: Default::default(),
-            served: Default::default(),
-        };
+        let mut member = Member::new(player.clone(), token);
         member.link.stream.push(&Notice::Admitted(player.clone(), self.setting.clone()));
-        self.players()
-            .for_each(|(other, ..)| member.link.stream.push(&Notice::Joined(other.clone())));
+        for (other, ..) in self.players() {
+            member.link.stream.push(&Notice::Joined(other.clone()));
+        }
         self.members.insert(id, member);
         if self.is_listed(id) {
             self.tell_all(&Notice::Joined(player));

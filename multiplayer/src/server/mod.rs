@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use door::Door;
 use glam::DVec3;
-use relay::Watch;
+use relay::{Served, Watch};
 use serde::{Deserialize, Serialize};
 
 use crate::crypto::{Datagram, Opened, Rebuff};
@@ -19,7 +19,7 @@ use crate::motion::Packed;
 use crate::rate::{Bucket, Rate};
 use crate::{
     Audience, Code, Description, Farewell, KEEPER, Parting, Player, PlayerId, Score, Setting,
-    TIME_OUT_S, ThingId, Token, text,
+    TIME_OUT_S, ThingId, Token, remember, text,
 };
 
 /// The highest player limit.
@@ -27,6 +27,8 @@ pub const MOST_PLAYERS: usize = 1024;
 /// What is looked at from one player. The rest is dropped.
 const INTAKE_BYTES: Rate = Rate { per_s: 16_000.0, burst: 32_000.0 };
 const MOST_BACKLOG_BYTES: usize = 256 << 10;
+/// A player who has been silent for so long is not waited for when the server stops.
+const UNREACHABLE_S: f64 = 1.0;
 /// Scores that are kept for players who have gone, and names that have been kicked.
 const REMEMBERED: usize = 4096;
 
@@ -58,9 +60,37 @@ struct Member {
     ping: Option<(u8, f64)>,
     #[serde(skip)]
     limits: Limits,
-    /// The server's `edition` when it last had all that there was.
     #[serde(skip)]
-    served: (u64, f64),
+    served: Served,
+}
+
+impl Member {
+    fn new(player: Player, token: Token) -> Self {
+        Member {
+            player,
+            token,
+            link: Link::default(),
+            aircraft: None,
+            chat: VecDeque::new(),
+            watches: BTreeMap::new(),
+            unscored: BTreeSet::new(),
+            ping: None,
+            limits: Limits::default(),
+            served: Served::default(),
+        }
+    }
+
+    fn say_farewell<P: Copy>(
+        &mut self,
+        peer: Option<P>,
+        why: Farewell,
+        carrier: &mut impl Carrier<P>,
+    ) {
+        let Some(peer) = peer else { return };
+        for datagram in self.link.last_words(&Item::Farewell(why)) {
+            carrier.send(peer, &datagram);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -155,9 +185,8 @@ impl<P: Copy + Ord> Server<P> {
 
     /// Whether everybody who can be reached has had all that must reach them.
     pub fn is_flushed(&self) -> bool {
-        self.members
-            .values()
-            .all(|member| member.link.stream.backlog_bytes() == 0 || member.link.silent_s > 1.0)
+        let mut links = self.members.values().map(|member| &member.link);
+        links.all(|link| link.stream.backlog_bytes() == 0 || link.silent_s > UNREACHABLE_S)
     }
 
     /// How many datagrams have come from whoever has no key.
@@ -177,7 +206,7 @@ impl<P: Copy + Ord> Server<P> {
             member.player.id != KEEPER && text::same_name(&member.player.name, name)
         };
         let Some(member) = self.members.values().find(named) else { return false };
-        remember(&mut self.kicked, (member.player.name.clone(), member.token));
+        remember(&mut self.kicked, (member.player.name.clone(), member.token), REMEMBERED);
         self.part(member.player.id, Parting::Dismissed(Farewell::Kicked), carrier);
         true
     }
@@ -185,7 +214,7 @@ impl<P: Copy + Ord> Server<P> {
     /// Tells everybody that the game is over.
     pub fn stop(mut self, carrier: &mut impl Carrier<P>) {
         for (id, member) in &mut self.members {
-            say_farewell(member, self.door.peer_of(*id), Farewell::Stopped, carrier);
+            member.say_farewell(self.door.peer_of(*id), Farewell::Stopped, carrier);
         }
     }
 
@@ -265,13 +294,13 @@ impl<P: Copy + Ord> Server<P> {
         }
         let Some(mut member) = self.members.remove(&id) else { return };
         if let Parting::Dismissed(why) = why {
-            say_farewell(&mut member, self.door.peer_of(id), why, carrier);
+            member.say_farewell(self.door.peer_of(id), why, carrier);
         }
         self.door.unseat(id);
         for thing in self.things_of(id).collect::<Vec<_>>() {
             self.withdraw(thing);
         }
-        remember(&mut self.departed, (member.player.name, member.player.score));
+        remember(&mut self.departed, (member.player.name, member.player.score), REMEMBERED);
         self.tell_all(&Notice::Left(id, why));
     }
 
@@ -279,22 +308,6 @@ impl<P: Copy + Ord> Server<P> {
         let ids = ThingId { owner, serial: 0 }..=ThingId { owner, serial: u32::MAX };
         self.things.range(ids).map(|(id, _)| *id)
     }
-}
-
-fn say_farewell<P: Copy>(
-    member: &mut Member,
-    peer: Option<P>,
-    why: Farewell,
-    carrier: &mut impl Carrier<P>,
-) {
-    for datagram in member.link.last_words(&Item::Farewell(why)) {
-        peer.into_iter().for_each(|peer| carrier.send(peer, &datagram));
-    }
-}
-
-fn remember<T>(list: &mut VecDeque<T>, item: T) {
-    list.push_back(item);
-    list.drain(..list.len().saturating_sub(REMEMBERED));
 }
 
 #[cfg(test)]

@@ -29,6 +29,15 @@ const STARVED_S: f64 = 2.5;
 const FLEETING_M: f64 = 40_000.0;
 /// A big game's packets are further apart, and so fuller: by this for each player.
 const SPACING_S: f64 = 0.000_25;
+/// A player who is at their limit waits until a packet is worth its seal.
+const LEAST_PACKET_BYTES: f64 = 400.0;
+/// How much an object's state is wanted, against an aircraft's.
+const OBJECT_WEIGHT: f64 = 0.4;
+/// The keeper is in this process, and is busy only with so many times more.
+const KEEPERS_SHARE: usize = 8;
+const SCORES_PER_PACKET: usize = 32;
+/// Until a member has sent so many packets it is setting its clock, and its pings are answered at once.
+const FIRST_PACKETS: u64 = 16;
 
 /// What a member has been told of a thing.
 #[derive(Default)]
@@ -38,10 +47,39 @@ pub(super) struct Watch {
     sent_s: f64,
 }
 
+/// When a member last had all that there was for it.
+#[derive(Default)]
+pub(super) struct Served {
+    /// The server's, then.
+    edition: u64,
+    /// When it should be looked at again, if nothing changes.
+    again_s: f64,
+}
+
+/// A thing that a member has yet to hear of as it now is.
+struct Wanted<'a> {
+    priority: f64,
+    /// Its description is up to date.
+    is_told: bool,
+    id: ThingId,
+    thing: &'a Thing,
+}
+
+/// The nearest and stalest come first.
+fn priority(class: Class, range_m: f64, waited_s: f64, crowded: bool) -> f64 {
+    let weight = if matches!(class, Class::Player | Class::Aircraft) { 1.0 } else { OBJECT_WEIGHT };
+    let counted_m = match crowded {
+        _ if waited_s > STARVED_S => 0.0,
+        true => range_m,
+        false => range_m.min(NEAR_M),
+    };
+    weight * waited_s / (counted_m + SAME_RANGE_M)
+}
+
 impl Member {
     pub(super) fn send_all_again(&mut self) {
         self.watches.values_mut().for_each(|watch| watch.time_ms = i64::MIN);
-        self.served = (u64::MAX, 0.0);
+        self.served.again_s = f64::MIN;
     }
 
     /// After a restart it may have any of these, as they were at any time.
@@ -66,19 +104,17 @@ impl Member {
     }
 
     fn is_busy(&self) -> bool {
-        self.link.stream.backlog_bytes()
-            >= if self.player.id == KEEPER { 8 } else { 1 } * BUSY_BYTES
+        let share = if self.player.id == KEEPER { KEEPERS_SHARE } else { 1 };
+        self.link.stream.backlog_bytes() >= share * BUSY_BYTES
     }
 
-    /// Adds descriptions to the stream and states to the packet, the nearest and stalest first.
-    /// Says when it should look again, if nothing changes.
-    fn relay(
-        &mut self,
+    /// What is due, the most wanted first, and when the next that is resting will be.
+    fn wanted<'a>(
+        &self,
         now_s: f64,
-        things: &BTreeMap<ThingId, Thing>,
+        things: &'a BTreeMap<ThingId, Thing>,
         crowded: bool,
-        packet: &mut Packet,
-    ) -> f64 {
+    ) -> (Vec<Wanted<'a>>, f64) {
         let owner = self.player.id;
         let own = self
             .aircraft
@@ -100,26 +136,18 @@ impl Member {
             if is_told && crowded && rest_s > 0.0 {
                 again_s = again_s.min(now_s + rest_s);
             } else if watch.is_some() || class != Class::Fleeting || range_m < FLEETING_M {
-                let weight =
-                    if matches!(class, Class::Player | Class::Aircraft) { 1.0 } else { 0.4 };
-                let farthest_m = if waited_s > STARVED_S {
-                    0.0
-                } else if crowded {
-                    f64::MAX
-                } else {
-                    NEAR_M
-                };
-                wanted.push((
-                    weight * waited_s / (range_m.min(farthest_m) + SAME_RANGE_M),
-                    is_told,
-                    id,
-                    thing,
-                ));
+                let priority = priority(class, range_m, waited_s, crowded);
+                wanted.push(Wanted { priority, is_told, id, thing });
             }
         }
-        wanted.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        let mut has_room = true;
-        for (_, is_told, id, thing) in wanted {
+        wanted.sort_unstable_by(|a, b| b.priority.total_cmp(&a.priority));
+        (wanted, again_s)
+    }
+
+    /// Adds descriptions to the stream and states to the packet. Says whether all were.
+    fn relay(&mut self, now_s: f64, wanted: Vec<Wanted>, packet: &mut Packet) -> bool {
+        let (mut has_room, mut is_done) = (true, true);
+        for Wanted { is_told, id, thing, .. } in wanted {
             let Thing { description, revision, latest, .. } = thing;
             let describes = !is_told && !self.is_busy();
             if describes {
@@ -137,11 +165,9 @@ impl Member {
                     (watch.time_ms, watch.sent_s) = (latest.time_ms, now_s);
                 }
             }
-            if !describes && (!is_told || !has_room) {
-                again_s = now_s;
-            }
+            is_done &= describes || is_told && has_room;
         }
-        again_s
+        is_done
     }
 }
 
@@ -159,6 +185,17 @@ impl<P: Copy + Ord> Server<P> {
         }
     }
 
+    /// Tells a member some of the scores that have changed.
+    fn tell_scores(&mut self, to: PlayerId) -> Option<()> {
+        for _ in 0..SCORES_PER_PACKET {
+            let id = self.members.get_mut(&to)?.unscored.pop_first()?;
+            if let Some(score) = self.members.get(&id).map(|member| member.player.score) {
+                self.members.get_mut(&to)?.link.stream.push(&Notice::Score(id, score));
+            }
+        }
+        Some(())
+    }
+
     fn packet(&mut self, now_s: f64, id: PlayerId, line: Line) -> Option<Vec<u8>> {
         let count = self.members.len();
         let member = self.members.get(&id)?;
@@ -167,18 +204,12 @@ impl<P: Copy + Ord> Server<P> {
             _ if now_s < member.link.sent_s + SPACING_S * count as f64 => return None,
             _ => member.limits.output.left(now_s, OUTPUT_BYTES),
         };
-        let mut packet = member
-            .link
-            .begin(now_s, line, allowed_bytes as usize)
-            .filter(|_| allowed_bytes >= 400.0)?;
-        let scores: Vec<_> = (member.unscored.iter().filter(|_| !member.is_busy()).take(32))
-            .map(|id| (*id, self.members.get(id).map(|member| member.player.score)))
-            .collect();
-        let member = self.members.get_mut(&id)?;
-        for (id, score) in scores {
-            member.unscored.remove(&id);
-            score.into_iter().for_each(|score| member.link.stream.push(&Notice::Score(id, score)));
+        let packet = member.link.begin(now_s, line, allowed_bytes as usize);
+        let mut packet = packet.filter(|_| allowed_bytes >= LEAST_PACKET_BYTES)?;
+        if !member.unscored.is_empty() && !member.is_busy() {
+            self.tell_scores(id);
         }
+        let member = self.members.get_mut(&id)?;
         let epoch_s = self.epoch_s;
         let pong = |(number, heard_s): (u8, f64)| {
             let [heard_ms, now_ms] = [heard_s, now_s].map(|time_s| milliseconds(time_s - epoch_s));
@@ -187,13 +218,15 @@ impl<P: Copy + Ord> Server<P> {
         // As a ping does, its answer goes alone on a slow line, and otherwise with the next packet.
         if !(line.is_slow() && member.ping.is_some()) {
             member.link.start_stream(now_s, &mut packet);
-            if member.served.0 != self.edition || now_s >= member.served.1 {
-                member.served =
-                    (self.edition, member.relay(now_s, &self.things, count > CROWD, &mut packet));
+            if member.served.edition != self.edition || now_s >= member.served.again_s {
+                let (wanted, rested_s) = member.wanted(now_s, &self.things, count > CROWD);
+                let again_s =
+                    if member.relay(now_s, wanted, &mut packet) { rested_s } else { now_s };
+                member.served = Served { edition: self.edition, again_s };
             }
             member.link.end_stream(now_s, &mut packet);
         }
-        let is_new = member.link.traffic.received < 16;
+        let is_new = member.link.traffic.received < FIRST_PACKETS;
         let is_going = !packet.is_empty() || now_s >= member.link.sent_s + KEEP_ALIVE_S;
         member
             .ping

@@ -17,8 +17,8 @@ const CHAT_LINES: Rate = Rate { per_s: 2.0, burst: 20.0 };
 /// Of everybody together: a 9,600-baud line must be able to carry it.
 const CHATTER_BYTES: Rate = Rate { per_s: 400.0, burst: 8000.0 };
 const WAITING_LINES: usize = 32;
-/// A player's, and the keeper's.
-const MOST_THINGS: [usize; 2] = [64, 8192];
+const MOST_PLAYERS_THINGS: usize = 64;
+const MOST_KEEPERS_THINGS: usize = 8192;
 /// How old a state may be. It cannot come from the future.
 const AGE_S: Range<f64> = -1.0..10.0;
 /// No weapon reaches further.
@@ -90,18 +90,27 @@ impl<P: Copy + Ord> Server<P> {
         }
     }
 
+    fn age_s(&self, now_s: f64, packed: &Packed) -> f64 {
+        now_s - self.epoch_s - packed.time_ms as f64 * 1e-3
+    }
+
+    fn has_room_for(&self, id: ThingId) -> bool {
+        let most = if id.owner == KEEPER { MOST_KEEPERS_THINGS } else { MOST_PLAYERS_THINGS };
+        // Counting an owner's things takes as long as they are many, so it comes last.
+        self.things.len() < most
+            || self.things.contains_key(&id)
+            || self.things_of(id.owner).count() < most
+    }
+
     fn describe(&mut self, now_s: f64, id: ThingId, mut description: Description, packed: Packed) {
-        let is_full =
-            self.things_of(id.owner).count() >= MOST_THINGS[usize::from(id.owner == KEEPER)];
-        let is_future = packed.time_ms as f64 * 1e-3 > now_s - self.epoch_s - AGE_S.start;
+        if self.age_s(now_s, &packed) < AGE_S.start || !self.has_room_for(id) {
+            return;
+        }
         let (Some(member), Some(state)) =
             (self.members.get_mut(&id.owner), packed.unpack(self.setting.origin_ecef_m))
         else {
             return;
         };
-        if is_future || is_full && !self.things.contains_key(&id) {
-            return;
-        }
         description.clean();
         // What a player's things are called, and whose side they are on, is not the player's to say.
         if description.class == Class::Player {
@@ -130,7 +139,7 @@ impl<P: Copy + Ord> Server<P> {
     }
 
     pub(super) fn update(&mut self, now_s: f64, id: ThingId, packed: Packed) {
-        let age_s = now_s - self.epoch_s - packed.time_ms as f64 * 1e-3;
+        let age_s = self.age_s(now_s, &packed);
         if let Some(thing) = self.things.get_mut(&id)
             && packed.time_ms > thing.latest.time_ms
             && AGE_S.contains(&age_s)
@@ -179,7 +188,12 @@ impl<P: Copy + Ord> Server<P> {
         victim.revision += 1;
         self.edition += 1;
         self.members.values_mut().for_each(|member| member.tell_harm(&harm, before));
+        self.credit(harm, class, name);
+        Some(())
+    }
 
+    /// Scores a harm to a thing of that class and name, and tells everybody of a kill.
+    fn credit(&mut self, Harm { blow, destroyed, .. }: Harm, class: Class, name: String) {
         let by = blow.by.filter(|&by| by != blow.victim);
         let culprit = by.and_then(|by| self.things.get(&by)).map(|thing| &thing.description);
         // A player's missile outlives the aircraft that launched it.
@@ -205,7 +219,6 @@ impl<P: Copy + Ord> Server<P> {
         if destroyed && (scorer.is_some() || matches!(class, Class::Player | Class::Aircraft)) {
             self.tell_all(&Notice::Kill(Kill { victim: name, by: by_name }));
         }
-        Some(())
     }
 
     fn score(&mut self, id: PlayerId, more: Score) {

@@ -1,17 +1,20 @@
 //! Flies aircraft through a simulated network, and measures what that costs and how well they are seen.
 
+use std::collections::BTreeMap;
+
 use glam::{DQuat, DVec3};
 use hardpoint_flight::body::Body;
 use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 use hardpoint_plugin_api::abi::aircraft::Controls;
 
-use super::{Network, Route, STEP_S};
-use crate::{Class, Description, MOST_PLAYERS, Setting, State, Traffic};
+use super::{Network, Route, STEP_S, Seat};
+use crate::{Class, Description, MOST_PLAYERS, Setting, State};
 
 /// Where [`aerobatics`] are flown.
 pub const ORIGIN_ECEF_M: DVec3 = DVec3::new(6_383_000.0, 0.0, 0.0);
 /// For everybody to join and to be shown everybody else.
 const SETTLING_S: f64 = 5.0;
+const SETTLING_EACH_S: f64 = 0.02;
 
 /// A state for each step of a fighter that is thrown about without a pause: at 250 m/s, every half
 /// to one and a half seconds, it is asked for another load from -3 to 9 g and roll rate up to 180°/s.
@@ -64,12 +67,38 @@ pub struct Figures {
     pub median_error_m: f64,
     /// Its 99th percentile.
     pub error_99_m: f64,
-    /// The 99th percentile of the error in attitude.
-    pub error_99_deg: f64,
     /// The most that an error changed in one step, which is what would be seen as a jump.
     pub largest_jump_m: f64,
     /// Of the times that an aircraft should have been seen.
     pub shown_fraction: f64,
+}
+
+/// What one player sees of the others.
+#[derive(Default)]
+struct Watcher {
+    /// The latest, by the number that is each player's name.
+    errors_ecef_m: BTreeMap<usize, DVec3>,
+    largest_jump_m: f64,
+}
+
+impl Watcher {
+    /// Adds how far each aircraft is shown from where it truly is.
+    fn look(&mut self, seat: &Seat, now_s: f64, truth: &[State], errors_m: &mut Vec<f64>) {
+        for other in seat.client.others(seat.clock_s(now_s)) {
+            let Ok(number) = other.description.name.parse::<usize>() else { continue };
+            let error_m = other.state.body.position_ecef_m - truth[number].body.position_ecef_m;
+            let last_m = self.errors_ecef_m.insert(number, error_m).unwrap_or(error_m);
+            self.largest_jump_m = self.largest_jump_m.max(last_m.distance(error_m));
+            errors_m.push(error_m.length());
+        }
+    }
+}
+
+/// The bytes that each player has sent, and has been sent.
+fn sent_bytes(network: &Network) -> Vec<[u64; 2]> {
+    let served = network.server.players().filter_map(|(_, route, traffic)| Some((route?, traffic)));
+    let both = served.map(|(route, served)| [network.seats[route].client.traffic(), served]);
+    both.map(|ends| ends.map(|traffic| traffic.sent_bytes)).collect()
 }
 
 /// Gives each player a route and a track with a state for each step, and watches the others from the
@@ -83,11 +112,8 @@ pub fn measure(
     let (routes, tracks): (Vec<_>, Vec<_>) = players.into_iter().unzip();
     let mut tracks: Vec<_> = tracks.into_iter().map(Iterator::peekable).collect();
     let origin_ecef_m = tracks[0].peek().map_or(ORIGIN_ECEF_M, |first| first.body.position_ecef_m);
-    let mut network = Network::new(
-        seed,
-        Setting { origin_ecef_m, dedicated: true, ..Setting::default() },
-        MOST_PLAYERS,
-    );
+    let setting = Setting { origin_ecef_m, dedicated: true, ..Setting::default() };
+    let mut network = Network::new(seed, setting, MOST_PLAYERS);
     for (number, route) in routes.into_iter().enumerate() {
         network.join(&number.to_string(), "", route);
     }
@@ -97,15 +123,9 @@ pub fn measure(
         health: 1.0,
         ..Description::default()
     };
-    let settling_s = SETTLING_S + 0.02 * tracks.len() as f64;
-    let traffic = |network: &Network| -> Vec<[Traffic; 2]> {
-        let served =
-            network.server.players().filter_map(|(_, route, traffic)| Some((route?, traffic)));
-        served.map(|(route, served)| [network.seats[route].client.traffic(), served]).collect()
-    };
-    let (mut before, mut figures, mut steps) = (None, Figures::default(), 0);
-    let (mut errors_m, mut errors_deg) = (Vec::new(), Vec::new());
-    let mut last_errors_m = vec![vec![None; tracks.len()]; watchers];
+    let settling_s = SETTLING_S + SETTLING_EACH_S * tracks.len() as f64;
+    let (mut before, mut steps, mut errors_m) = (None, 0, Vec::new());
+    let mut watchers: Vec<_> = (0..watchers).map(|_| Watcher::default()).collect();
     while network.wires.now_s < settling_s + seconds {
         let now_s = network.wires.now_s + STEP_S;
         let Some(truth) = tracks.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>() else {
@@ -118,37 +138,28 @@ pub fn measure(
         if now_s < settling_s {
             continue;
         }
-        before.get_or_insert_with(|| traffic(&network));
+        before.get_or_insert_with(|| sent_bytes(&network));
         steps += 1;
-        for (seat, last_errors_m) in network.seats.iter().zip(&mut last_errors_m) {
-            for other in seat.client.others(seat.clock_s(now_s)) {
-                let Ok(number) = other.description.name.parse::<usize>() else { continue };
-                let (shown, truly) = (other.state.body, truth[number].body);
-                let error_m = shown.position_ecef_m - truly.position_ecef_m;
-                let last_m: DVec3 = last_errors_m[number].replace(error_m).unwrap_or(error_m);
-                figures.largest_jump_m = figures.largest_jump_m.max(last_m.distance(error_m));
-                errors_m.push(error_m.length());
-                errors_deg.push(shown.body_to_ecef.angle_between(truly.body_to_ecef).to_degrees());
-            }
+        for (seat, watcher) in network.seats.iter().zip(&mut watchers) {
+            watcher.look(seat, now_s, &truth, &mut errors_m);
         }
     }
-    let (before, after) = (before.unwrap_or_default(), traffic(&network));
+    let (before, after) = (before.unwrap_or_default(), sent_bytes(&network));
     let most_bytes_per_s = |end: usize| {
-        let bytes = before.iter().zip(&after).map(|(a, b)| b[end].sent_bytes - a[end].sent_bytes);
+        let bytes = before.iter().zip(&after).map(|(before, after)| after[end] - before[end]);
         bytes.max().map_or(f64::NAN, |bytes| bytes as f64 / (steps as f64 * STEP_S))
     };
-    let percentile = |samples: &mut Vec<f64>, percent: usize| {
-        samples.sort_by(f64::total_cmp);
-        samples.get(samples.len() * percent / 100).copied().unwrap_or(f64::NAN)
-    };
+    errors_m.sort_by(f64::total_cmp);
+    let percentile_m =
+        |percent: usize| errors_m.get(errors_m.len() * percent / 100).copied().unwrap_or(f64::NAN);
     let figures = Figures {
         sent_bytes_per_s: most_bytes_per_s(0),
         relayed_bytes_per_s: most_bytes_per_s(1),
-        median_error_m: percentile(&mut errors_m, 50),
-        error_99_m: percentile(&mut errors_m, 99),
-        error_99_deg: percentile(&mut errors_deg, 99),
-        shown_fraction: errors_m.len() as f64 / (steps * watchers * (tracks.len() - 1)) as f64,
-        ..figures
+        median_error_m: percentile_m(50),
+        error_99_m: percentile_m(99),
+        largest_jump_m: watchers.iter().map(|it| it.largest_jump_m).fold(0.0, f64::max),
+        shown_fraction: errors_m.len() as f64
+            / (steps * watchers.len() * (tracks.len() - 1)) as f64,
     };
     (figures, errors_m)
 }

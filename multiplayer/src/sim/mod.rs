@@ -30,6 +30,15 @@ pub struct Route {
     pub outage_s: Range<f64>,
 }
 
+/// Which way a datagram goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Toward {
+    /// From the server.
+    Client,
+    /// From a client.
+    Server,
+}
+
 /// A datagram on its way.
 #[derive(Clone)]
 pub struct Posted {
@@ -37,8 +46,8 @@ pub struct Posted {
     pub due_s: f64,
     /// Which route it is on, which is also its client's address.
     pub route: usize,
-    /// It is for the server.
-    pub inward: bool,
+    /// Who it is for.
+    pub toward: Toward,
     /// All of it.
     pub bytes: Vec<u8>,
 }
@@ -51,7 +60,7 @@ pub struct Wires {
     pub routes: Vec<Route>,
     /// What has been sent and has not arrived.
     pub posted: Vec<Posted>,
-    /// When each route's line is next free, outward and inward.
+    /// When each route's line is next free, toward each end.
     free_s: Vec<[f64; 2]>,
     random: fastrand::Rng,
 }
@@ -65,16 +74,16 @@ impl Wires {
     }
 
     /// Sends a datagram, with whatever luck its route has.
-    pub fn post(&mut self, route: usize, inward: bool, bytes: &[u8]) {
+    pub fn post(&mut self, route: usize, toward: Toward, bytes: &[u8]) {
         let Route { delay_s, jitter_s, loss, repeats, baud, ref outage_s } = self.routes[route];
-        let free_s = &mut self.free_s[route][usize::from(inward)];
+        let free_s = &mut self.free_s[route][toward as usize];
         let sending_s =
             baud.map(|baud| 10.0 * (bytes.len() + FRAMING_BYTES) as f64 / f64::from(baud));
         *free_s = free_s.max(self.now_s) + sending_s.unwrap_or(0.0);
         for _ in 0..1 + usize::from(self.random.f64() < repeats) {
             let due_s = *free_s + delay_s + jitter_s * self.random.f64();
             if self.random.f64() >= loss && !outage_s.contains(&self.now_s) {
-                self.posted.push(Posted { due_s, route, inward, bytes: bytes.into() });
+                self.posted.push(Posted { due_s, route, toward, bytes: bytes.into() });
             }
         }
     }
@@ -87,7 +96,7 @@ impl Carrier<usize> for Wires {
     }
 
     fn send(&mut self, route: usize, datagram: &[u8]) {
-        self.post(route, false, datagram);
+        self.post(route, Toward::Client, datagram);
     }
 }
 
@@ -161,8 +170,8 @@ impl Network {
         let now_s = wires.now_s;
         let mut due: Vec<_> = wires.posted.extract_if(.., |posted| posted.due_s <= now_s).collect();
         due.sort_by(|a, b| a.due_s.total_cmp(&b.due_s));
-        for Posted { route, inward, bytes, .. } in due {
-            if inward {
+        for Posted { route, toward, bytes, .. } in due {
+            if toward == Toward::Server {
                 server.receive(now_s, route, &bytes, wires);
             } else if let Some(seat) = seats.iter_mut().find(|seat| seat.route == route) {
                 seat.client.receive(seat.clock_s(now_s), &bytes);
@@ -174,7 +183,7 @@ impl Network {
             seat.news.extend(std::iter::from_fn(|| seat.client.take_news()));
             while let Some(datagram) = seat.client.send(seat.clock_s(now_s), wires.line(seat.route))
             {
-                wires.post(seat.route, true, &datagram);
+                wires.post(seat.route, Toward::Server, &datagram);
             }
         }
     }

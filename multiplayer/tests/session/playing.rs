@@ -1,5 +1,6 @@
 //! Joining, talking, shooting and leaving.
 
+use hardpoint_multiplayer::sim::Toward;
 use hardpoint_multiplayer::{Audience, Failure, Farewell, Kill, Parting, Token};
 
 use super::*;
@@ -154,7 +155,9 @@ fn leaving_removes_a_players_things_and_coming_back_restores_the_score() {
     network.seats[1].client.announce(fatal(crash));
     network.run(0.5);
     let bob = network.seats.pop().unwrap();
-    bob.client.leave().iter().for_each(|datagram| network.wires.post(bob.route, true, datagram));
+    for datagram in bob.client.leave() {
+        network.wires.post(bob.route, Toward::Server, &datagram);
+    }
     network.run(0.3);
     assert!(
         matches!(network.seats[0].news.last(), Some(News::Left(it, Parting::Left)) if it.name == "bob")
