@@ -9,6 +9,7 @@ use hardpoint_engine::recording::{Actor, Identity, Looks, Reader, Recording, Ros
 use hardpoint_engine::{Event, TICK_S, TICKS_PER_S, ValueId};
 use hardpoint_plugin_api::abi::object::{PLAYER, THING_DESTROYED};
 use hardpoint_plugin_api::description::{Group, ObjectDescription, Physics};
+use hardpoint_plugin_api::sdk::world::tag;
 
 /// ACMI's properties, and the values that they come from.
 const PROPERTIES: [(&str, &str); 10] = [
@@ -75,6 +76,8 @@ struct Written {
 struct Export {
     things: BTreeMap<u64, Written>,
     last_id: u64,
+    /// It is of a server, which has no aircraft of its own.
+    served: bool,
 }
 
 impl Export {
@@ -102,6 +105,7 @@ impl Export {
         out: &mut impl Write,
     ) -> Result<()> {
         let tags = match &actor.role.looks {
+            _ if self.served && handle == PLAYER => None,
             Looks::Aircraft(_) => Some("Air+FixedWing"),
             Looks::Object(description) => tags(description),
         };
@@ -158,10 +162,11 @@ impl Export {
     /// Its properties that do not change.
     fn introduce(&self, roster: &Roster, handle: u64, actor: &Actor, tags: &str) -> String {
         let Identity { owner, team, name, .. } = &actor.identity;
+        let own_team = if self.served { tag("blue") } else { roster.actors[&PLAYER].identity.team };
         let colour = match *team {
             _ if [handle, *owner].contains(&PLAYER) => "Blue",
             0 => "Orange",
-            team if team == roster.actors[&PLAYER].identity.team => "Blue",
+            team if team == own_team => "Blue",
             _ => "Red",
         };
         let mut line = format!(",Type={tags},Name={},Color={colour}", text(&actor.role.version.id));
@@ -196,7 +201,8 @@ pub fn export(recording: &Recording, out: &mut impl Write) -> Result<()> {
         humantime::format_rfc3339_seconds(made)
     )?;
     let (reader, mut roster) = (Reader::new(recording)?, Roster::default());
-    let (mut export, mut time) = (Export::default(), None);
+    let served = recording.heading.start.served;
+    let (mut export, mut time) = (Export { served, ..Export::default() }, None);
     let is_wanted = |kind| kind == kind::EVENT || kind::FRAMES.contains(&kind);
     for chunk in recording.chunks.iter().filter(|chunk| is_wanted(chunk.kind)) {
         if time.replace(chunk.tick) != Some(chunk.tick) {
@@ -206,9 +212,10 @@ pub fn export(recording: &Recording, out: &mut impl Write) -> Result<()> {
         if chunk.kind != kind::EVENT {
             reader.advance(&mut roster, recording, chunk)?;
             export.frame(&roster, out)?;
-        } else if export.last_id > 0 {
+        } else if served || export.last_id > 0 {
             let Event { kind, detail, .. } = recording.read(chunk)?;
             let name = match &*kind {
+                _ if served => "Message",
                 "took-off" => "TakenOff|1",
                 "landed" => "Landed|1",
                 _ => "Message|1",

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::{Actor, Reader, Recording, Roster, kind};
-use crate::objects::Posed;
+use crate::objects::{Effect, Posed};
 use crate::world::Day;
 use crate::{Engine, TICKS_PER_S, World};
 
@@ -99,7 +99,11 @@ impl Playback {
                 && !now.actors.contains_key(handle)
         });
         let born = born.map(|(&handle, actor)| posed(handle, actor, actor, tick, 0.0));
-        engine.show(World::posed(day, engine.world().scenery().clone(), staying.chain(born))?);
+        let mut world = World::posed(day, engine.world().scenery().clone(), staying.chain(born))?;
+        if self.recording.heading.start.served {
+            world.change(Effect::Vacate)?;
+        }
+        engine.show(world);
         Ok(())
     }
 }

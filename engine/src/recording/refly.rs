@@ -80,6 +80,7 @@ impl Recording {
 
     /// Gives the engine the flight as it was at a time, to fly on with the plugins that are here now.
     pub fn hand_over(&self, engine: &mut Engine, time_s: f64) -> Result<()> {
+        ensure!(!self.heading.start.served, "a server's recording has no aircraft to take over");
         let end = self.place_of((time_s * TICKS_PER_S as f64).round() as u64);
         let start = self
             .latest(&[kind::JUMP, kind::KEYFRAME], end)

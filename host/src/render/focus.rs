@@ -1,8 +1,9 @@
 //! What the views are of: the player, or something that is ridden, a weapon or a target.
 
 use glam::FloatExt;
+use hardpoint_engine::world::Mode;
 use hardpoint_engine::{ValueId, World};
-use hardpoint_plugin_api::abi::object::PLAYER;
+use hardpoint_plugin_api::abi::object::{PLAYER, THING_HUMAN};
 use hardpoint_plugin_api::description::Group;
 
 use super::camera::{Rig, Subject};
@@ -69,12 +70,22 @@ fn named_by(world: &World, name: &str) -> Option<u64> {
     Some(handle).filter(|&handle| handle != PLAYER && world.id_of(handle).is_some())
 }
 
+/// Whom a server's recording is watched from: a player if there is one, or else any aircraft.
+fn understudy(world: &World) -> Option<u64> {
+    if world.player().mode != Mode::Absent {
+        return None;
+    }
+    let others = world.aircraft().skip(1).filter_map(|(_, craft)| world.thing(craft.number));
+    others.min_by_key(|it| (!it.is(THING_HUMAN), it.handle)).map(|it| it.handle)
+}
+
 impl Focus {
     /// Once a frame.
     pub fn advance(&mut self, cast: &Cast, moment: Moment, riding: Option<u64>) {
         let world = moment.world;
         self.player.follow(cast, moment, Some(PLAYER));
         let riding = riding.filter(|&handle| world.id_of(handle).is_some());
+        let riding = riding.or_else(|| understudy(world));
         self.ridden.follow(
             cast,
             moment,

@@ -6,6 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use glam::{DVec2, DVec3, dvec2};
 use hardpoint_engine::Engine;
+use hardpoint_engine::world::Mode;
 use hardpoint_flight::earth::Local;
 use hardpoint_plugin_api::abi::display::View;
 use hardpoint_plugin_api::abi::object::PLAYER;
@@ -122,7 +123,7 @@ impl Stage {
                 self.cast.add_ghost(&mut scene, moment, Moment { world: &ghost.world, between });
             }
         }
-        if watched.handle != PLAYER {
+        if watched.handle != PLAYER || world.player().mode == Mode::Absent {
             // The displays are the player's, and would mislead here.
             let at_px = dvec2(0.5, 0.94) * DVec2::from(size_px);
             scene.label(at_px, 0.024, [255; 4], world.name_of(watched.handle).unwrap_or_default());

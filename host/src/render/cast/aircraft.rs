@@ -29,7 +29,7 @@ impl Cast {
     pub fn add_aircraft(&self, scene: &mut Scene, moment: Moment, inside: Option<u64>) {
         let world = moment.world;
         let mut near = Vec::new();
-        for (aircraft, craft) in world.aircraft() {
+        for (aircraft, craft) in world.aircraft().filter(|(_, it)| it.mode != Mode::Absent) {
             let (model, at_m) =
                 (self.aircraft.of(&aircraft.description), craft.body.position_ecef_m);
             let radius_px = scene.radius_px(at_m, model.radius_m);
