@@ -33,6 +33,8 @@ pub(super) struct Checkpoint {
     pub segment: Segment,
     /// The engine's elapsed ticks less the world's tick.
     pub lead_ticks: i64,
+    /// See [`Engine::actions_journalled`].
+    actions: u64,
     /// Where the segments before this one are.
     past: Past,
 }
@@ -41,6 +43,8 @@ pub(super) struct Checkpoints {
     folder: PathBuf,
     /// Its cursor counts checkpoints, and so says which of the two files is the latest.
     journal: Ledger,
+    /// See [`Engine::actions_journalled`].
+    actions: u64,
     written: Instant,
     past: Past,
     /// Versions and libraries that stay off until their files change.
@@ -56,6 +60,7 @@ impl Checkpoints {
         Ok(Checkpoints {
             folder: folder.into(),
             journal,
+            actions: 0,
             written: Instant::now(),
             past: Past::default(),
             banned,
@@ -92,9 +97,9 @@ impl Checkpoints {
         Ok(past)
     }
 
-    /// The segments before a checkpoint's own.
+    /// Carries on from a checkpoint, and gives the segments before its own.
     pub fn read_past(&mut self, checkpoint: &Checkpoint) -> Vec<Segment> {
-        self.past = checkpoint.past;
+        (self.past, self.actions) = (checkpoint.past, checkpoint.actions);
         let file = fs::read(self.past_path(self.past)).unwrap_or_default();
         let mut rest = file.get(..self.past.bytes as usize).unwrap_or_default();
         let next = || {
@@ -121,6 +126,7 @@ impl Checkpoints {
 
     /// Adds to the journal, unless it is full.
     pub fn journal(&mut self, entry: &(u64, Action)) -> Result<bool> {
+        self.actions += 1;
         Ok(self.journal.append(&postcard::to_stdvec(entry)?, self.journal.cursor()))
     }
 
@@ -150,6 +156,7 @@ impl Checkpoints {
         let mut rest = self.journal.contents();
         while let Ok((entry, after)) = postcard::take_from_bytes(rest) {
             checkpoint.segment.actions.push(entry);
+            checkpoint.actions += 1;
             rest = after;
         }
         Ok(Some(checkpoint))
@@ -174,6 +181,11 @@ impl Checkpoints {
 }
 
 impl Engine {
+    /// In this run, by all its game processes. After a crash it tells which actions were made.
+    pub fn actions_journalled(&self) -> u64 {
+        self.checkpoints.actions
+    }
+
     /// Writes a checkpoint of the plan and the segment being flown.
     pub(super) fn keep_plan(&mut self) -> Result<()> {
         let lead_ticks = self.elapsed_ticks as i64 - self.world.day().tick as i64;
@@ -183,6 +195,7 @@ impl Engine {
             plan: self.plan.clone(),
             segment: self.history.last().clone(),
             lead_ticks,
+            actions: self.checkpoints.actions,
         })
     }
 }

@@ -34,8 +34,9 @@ impl Lines {
     pub fn open(file: &Path) -> io::Result<Self> {
         let ((ask, asked), (sender, pieces)) = (sync_channel(1), sync_channel(1));
         thread::Builder::new().name("stdin".into()).spawn(move || {
-            let mut input = io::stdin().lock();
             asked.iter().try_for_each(|()| {
+                // Not sooner, since `--join -` reads the first line.
+                let mut input = io::stdin().lock();
                 let waiting = input.fill_buf().ok().filter(|bytes| !bytes.is_empty())?;
                 let piece = waiting[..waiting.len().min(PIECE_BYTES)].to_vec();
                 input.consume(piece.len());

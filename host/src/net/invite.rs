@@ -37,6 +37,15 @@ fn best(addresses: impl Iterator<Item = IpAddr>) -> IpAddr {
     addresses.max_by_key(rank).unwrap_or(Ipv4Addr::LOCALHOST.into())
 }
 
+/// A host's name or address as `HOST:PORT`. A port of its own is kept.
+fn with_port(host: &str, port: u16) -> String {
+    match host.parse::<IpAddr>() {
+        Ok(address) => SocketAddr::new(address, port).to_string(),
+        Err(_) if host.rsplit(']').next().is_some_and(|end| end.contains(':')) => host.into(),
+        Err(_) => format!("{host}:{port}"),
+    }
+}
+
 impl Reach {
     pub fn new(named: Option<String>) -> Self {
         Reach { named, ..Reach::default() }
@@ -73,24 +82,20 @@ impl Reach {
         !self.maps && self.local.is_some_and(|local| !local.ip().is_loopback())
     }
 
+    fn status(&self) -> Option<Status> {
+        self.mapping.as_ref().map(Mapping::status)
+    }
+
     /// Whether the router has been asked and has not answered.
     pub fn is_asking(&self) -> bool {
-        self.mapping.as_ref().is_some_and(|mapping| matches!(mapping.status(), Status::Asking))
+        self.status() == Some(Status::Asking)
     }
 
     pub fn invite(&self, code: &Code) -> Invite {
-        let address = self.local.map(|local| {
-            match (&self.named, self.mapping.as_ref().map(Mapping::status)) {
-                (Some(named), _) => match named.parse::<IpAddr>() {
-                    Ok(address) => SocketAddr::new(address, local.port()).to_string(),
-                    Err(_) if named.rsplit(']').next().is_some_and(|end| end.contains(':')) => {
-                        named.clone()
-                    }
-                    Err(_) => format!("{named}:{}", local.port()),
-                },
-                (None, Some(Status::Mapped(outside))) => outside.to_string(),
-                _ => local.to_string(),
-            }
+        let address = self.local.map(|local| match (&self.named, self.status()) {
+            (Some(named), _) => with_port(named, local.port()),
+            (None, Some(Status::Mapped(outside))) => outside.to_string(),
+            _ => local.to_string(),
         });
         Invite { code: code.clone(), address }
     }
@@ -98,7 +103,7 @@ impl Reach {
     pub fn advice(&self) -> Option<String> {
         let local = self.local?;
         let (address, port) = (local.ip(), local.port());
-        Some(match self.mapping.as_ref().map(Mapping::status) {
+        Some(match self.status() {
             Some(Status::Asking) => format!("Asking your router to forward UDP port {port}."),
             Some(Status::Mapped(outside)) => {
                 format!(
@@ -109,6 +114,9 @@ impl Reach {
             None if address.is_loopback() => {
                 "Only players on this computer can reach that address.".into()
             }
+            None if self.named.is_some() => format!(
+                "If the invite names your router, have it forward UDP port {port} to {address}."
+            ),
             None => format!(
                 "For players beyond your own network, forward UDP port {port} on your router to {address}, and put the router's address in the invite."
             ),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use hardpoint_engine::objects::{Effect, Guide};
 use hardpoint_engine::world::Mode;
 use hardpoint_engine::{Action, Contained, Engine, ValueId, World};
-use hardpoint_multiplayer::{Blow, Class, Client, Other, State, ThingId};
+use hardpoint_multiplayer::{Class, Client, Description, Other, State, ThingId};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::abi::world::Placing;
@@ -22,8 +22,10 @@ const STAND_IN_OBJECT: &str = "box";
 const TOLERANCE_M: f64 = 0.04;
 const TOLERANCE_M_PER_M: f64 = 3e-4;
 const TOLERANCE_RAD_PER_M: f64 = 0.2;
+const TOLERANCE_HEALTH: f64 = 1e-3;
 /// On a server that nobody looks at.
 const UNSEEN_TOLERANCE_M: f64 = 1.0;
+/// An object is corrected no more often.
 const OBJECT_PERIOD_S: f64 = 0.08;
 /// Of the ids that the player has been told are missing.
 const MOST_MISSING: usize = 64;
@@ -34,6 +36,13 @@ pub(super) fn act(engine: &mut Engine, effect: Effect) -> Result<()> {
         Err(error) if error.is::<Contained>() => Ok(()),
         result => result,
     }
+}
+
+/// What the session knows of everybody's things: the others', and this computer's own.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    pub client: &'a Client,
+    pub showing: &'a Showing,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,55 +71,25 @@ impl Mirror {
     }
 
     /// The handle here of anybody's thing.
-    fn handle(&self, id: ThingId, client: &Client, showing: &Showing) -> Option<u64> {
-        match client.me()?.id == id.owner {
-            true => showing.handle(id.serial),
+    pub fn handle(&self, id: ThingId, known: Known) -> Option<u64> {
+        match known.client.me()?.id == id.owner {
+            true => known.showing.handle(id.serial),
             false => self.replicas.get(&id).map(|replica| replica.handle),
         }
     }
 
-    /// Does to a thing what another computer says was done to it.
-    pub fn strike(
-        &self,
-        engine: &mut Engine,
-        blow: Blow,
-        destroyed: bool,
-        client: &Client,
-        showing: &Showing,
-    ) -> Result<()> {
-        let handle = |id| self.handle(id, client, showing);
-        let Some(victim) = handle(blow.victim).and_then(|it| engine.world().thing(it)) else {
-            return Ok(());
+    /// The handle of what fired. If that has gone since, its player has not.
+    pub fn credited(&self, by: ThingId, known: Known) -> Option<u64> {
+        let is_flown = |id: &&ThingId| {
+            id.owner == by.owner
+                && known.client.description(**id).is_some_and(|it| it.class == Class::Player)
         };
-        // The aircraft that fired may have gone since, but its player has not.
-        let flown = |by: ThingId| {
-            let is_flown = |id: &&ThingId| {
-                id.owner == by.owner
-                    && client.description(**id).is_some_and(|it| it.class == Class::Player)
-            };
-            self.replicas.keys().find(is_flown).copied().and_then(handle)
-        };
-        let from = blow.by.and_then(|by| handle(by).or_else(|| flown(by))).unwrap_or(NOBODY);
-        let signal = |kind, amount| {
-            let signal =
-                Signal { kind, cause: blow.cause, from, amount, at_ecef_m: victim.position_ecef_m };
-            Effect::signal(victim.handle, signal)
-        };
-        // A little over, so that hits that add up to the last hit point leave none through rounding.
-        let each_hp = f64::from(blow.damage_hp) / f64::from(blow.hits) * (1.0 + 1e-6);
-        (0..blow.hits).try_for_each(|_| act(engine, signal(SIGNAL_DAMAGE, each_hp)))?;
-        if destroyed { act(engine, signal(SIGNAL_DESTROYED, 0.0)) } else { Ok(()) }
+        self.handle(by, known).or_else(|| self.handle(*self.replicas.keys().find(is_flown)?, known))
     }
 
     /// Makes the world agree with what the client knows for that time.
-    pub fn follow(
-        &mut self,
-        engine: &mut Engine,
-        time_s: f64,
-        client: &Client,
-        showing: &Showing,
-    ) -> Result<()> {
-        let others: Vec<_> = client.others(time_s).collect();
+    pub fn follow(&mut self, engine: &mut Engine, time_s: f64, known: Known) -> Result<()> {
+        let others: Vec<_> = known.client.others(time_s).collect();
         // After a recovery the world may have gone back to before a thing was made.
         let is_lost = |other: &Other, handle: u64| {
             let may_end = other.description.destroyed || other.description.class == Class::Fleeting;
@@ -129,9 +108,9 @@ impl Mirror {
         self.sweep(engine)?;
         others.iter().try_for_each(|other| {
             if !self.replicas.contains_key(&other.id) {
-                self.make(engine, other, client, showing)?;
+                self.make(engine, other, known)?;
             }
-            self.steer(engine, other, client, showing)
+            self.steer(engine, other, known)
         })
     }
 
@@ -158,17 +137,10 @@ impl Mirror {
             .try_for_each(|handle| act(engine, Effect::signal(handle, Signal::new(SIGNAL_REMOVE))))
     }
 
-    fn make(
-        &mut self,
-        engine: &mut Engine,
-        other: &Other,
-        client: &Client,
-        showing: &Showing,
-    ) -> Result<()> {
+    fn make(&mut self, engine: &mut Engine, other: &Other, known: Known) -> Result<()> {
         let Other { id, description, state, .. } = *other;
-        let launcher = description
-            .launcher
-            .and_then(|serial| self.handle(ThingId { serial, ..id }, client, showing));
+        let launcher =
+            description.launcher.and_then(|serial| self.handle(ThingId { serial, ..id }, known));
         let placing = Placing {
             position_ecef_m: state.body.position_ecef_m,
             velocity_ecef_mps: state.body.velocity_ecef_mps,
@@ -177,39 +149,9 @@ impl Mirror {
             team: description.team,
             flags: THING_REMOTE | if description.class == Class::Player { THING_HUMAN } else { 0 },
         };
-        let flies = matches!(description.class, Class::Player | Class::Aircraft);
-        let own = engine.world().model().version.id.clone();
-        let stand_ins = match description.class {
-            Class::Fleeting => vec![],
-            Class::Object => vec![STAND_IN_OBJECT],
-            _ => vec![Engine::DEFAULT_AIRCRAFT, &own],
-        };
-        // Only an id that is on offer is tried, so another computer's word never names a file.
-        let made = [description.id.as_str()].into_iter().chain(stand_ins).find_map(|id| {
-            let is_offered = match flies {
-                true => engine.catalog().shown(AIRCRAFT).any(|offer| offer.listing.id == id),
-                false => engine
-                    .world()
-                    .kinds()
-                    .iter()
-                    .any(|kind| kind.version.id == id && class_of(kind).is_some()),
-            };
-            Some((id, is_offered.then(|| engine.spawn(id, placing))?.ok()?))
-        });
-        if made.is_none_or(|(id, _)| id != description.id)
-            && self.missing.len() < MOST_MISSING
-            && self.missing.insert(description.id.clone())
-        {
-            let shown = made.map_or("is not shown".into(), |(id, _)| format!("is shown as `{id}`"));
-            engine.event(
-                "stand-in",
-                format!(
-                    "`{}` is not installed here, so {} {shown}",
-                    description.id, description.name
-                ),
-            );
-        }
-        let handle = made.map_or(NOBODY, |(_, handle)| handle);
+        let made = spawn(engine, description, placing);
+        self.tell_if_missing(engine, description, made.as_ref().map(|(id, _)| id.as_str()));
+        let handle = made.as_ref().map_or(NOBODY, |(_, handle)| *handle);
         self.replicas.insert(
             id,
             Replica { handle, guided: State::default(), name: String::new(), quarry: None },
@@ -219,15 +161,19 @@ impl Mirror {
         Ok(())
     }
 
-    fn steer(
-        &mut self,
-        engine: &mut Engine,
-        other: &Other,
-        client: &Client,
-        showing: &Showing,
-    ) -> Result<()> {
+    /// Says once for each id that it is shown as another, or not at all.
+    fn tell_if_missing(&mut self, engine: &mut Engine, wanted: &Description, shown: Option<&str>) {
+        let Description { id, name, .. } = wanted;
+        if shown != Some(id) && self.missing.len() < MOST_MISSING && self.missing.insert(id.clone())
+        {
+            let shown = shown.map_or("is not shown".into(), |id| format!("is shown as `{id}`"));
+            engine.event("stand-in", format!("`{id}` is not installed here, so {name} {shown}"));
+        }
+    }
+
+    fn steer(&mut self, engine: &mut Engine, other: &Other, known: Known) -> Result<()> {
         let Other { id, description, state, .. } = *other;
-        let quarry = description.quarry.and_then(|quarry| self.handle(quarry, client, showing));
+        let quarry = description.quarry.and_then(|quarry| self.handle(quarry, known));
         let Some(replica) = self.replicas.get_mut(&id) else { return Ok(()) };
         let Some(thing) = engine.world().thing(replica.handle) else { return Ok(()) };
         let (handle, mut effects) = (thing.handle, Vec::new());
@@ -257,8 +203,8 @@ impl Mirror {
             ));
         }
         let health = if description.destroyed { 0.0 } else { f64::from(description.health) };
-        let is_changed =
-            !effects.is_empty() || thing.hit_points > 0.0 && (thing.health - health).abs() > 1e-3;
+        let is_changed = !effects.is_empty()
+            || thing.hit_points > 0.0 && (thing.health - health).abs() > TOLERANCE_HEALTH;
         if is_changed || is_astray(engine.world(), &thing, &state, &replica.guided) {
             let State { body, acceleration_ecef_mps2, controls, .. } = state;
             let guide = Guide {
@@ -272,6 +218,33 @@ impl Mirror {
         }
         effects.into_iter().try_for_each(|effect| act(engine, effect))
     }
+}
+
+/// Makes a thing or else a stand-in for it, and gives the id and the handle of what was made. Only
+/// an id that is on offer is tried, so another computer's word never names a file.
+fn spawn(engine: &mut Engine, wanted: &Description, placing: Placing) -> Option<(String, u64)> {
+    let own = engine.world().model().version.id.clone();
+    let ids: &[&str] = match wanted.class {
+        Class::Fleeting => &[&wanted.id],
+        Class::Object => &[&wanted.id, STAND_IN_OBJECT],
+        Class::Player | Class::Aircraft => &[&wanted.id, Engine::DEFAULT_AIRCRAFT, &own],
+    };
+    ids.iter().find_map(|&id| {
+        let is_offered = match wanted.class {
+            Class::Player | Class::Aircraft => has_aircraft(engine, id),
+            Class::Object | Class::Fleeting => {
+                let mut kinds = engine.world().kinds().iter();
+                kinds.any(|kind| kind.version.id == id && class_of(kind).is_some())
+            }
+        };
+        let handle = is_offered.then(|| engine.spawn(id, placing))?.ok()?;
+        Some((id.into(), handle))
+    })
+}
+
+/// Whether one is installed that has this very id.
+pub(super) fn has_aircraft(engine: &Engine, id: &str) -> bool {
+    engine.catalog().shown(AIRCRAFT).any(|offer| offer.listing.id == id)
 }
 
 /// Whether a replica should be told again how to move.

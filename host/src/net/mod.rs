@@ -4,6 +4,7 @@
 //! datagram that depends on a change is sent. So a game process that takes over shakes hands afresh
 //! and neither loses nor repeats a message.
 
+mod blows;
 mod commands;
 mod entering;
 mod invite;
@@ -12,6 +13,7 @@ mod news;
 mod options;
 mod pace;
 mod showing;
+mod standing;
 mod wiring;
 
 use std::fs::{self, File};
@@ -19,13 +21,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use blows::Blows;
 pub use commands::{commands, is_command};
 pub use entering::Choices;
 use hardpoint_engine::ports::Side;
 use hardpoint_engine::{Engine, Rules};
 use hardpoint_multiplayer::{Application, Client, Code, Player, Server, Token};
 use invite::Reach;
-use mirror::Mirror;
+use mirror::{Known, Mirror};
 pub use options::{NetOptions, USUAL_PORT};
 use pace::Pace;
 pub use pace::now_s;
@@ -48,6 +51,7 @@ pub struct Net {
     entering: Option<Choices>,
     mirror: Mirror,
     showing: Showing,
+    blows: Blows,
     /// The latest players to have left, for the report.
     departed: Vec<Player>,
     file: PathBuf,
@@ -65,21 +69,14 @@ impl Net {
         chosen: Choices,
         run: &Path,
     ) -> Result<Net> {
-        let (joined, token) = (options.invite()?, Token::random());
-        let mut specs = options.ports.clone();
-        let (code, server) = match joined {
-            Some(invite) => {
-                specs.extend(
-                    invite.address.filter(|_| specs.is_empty()).map(|it| format!("udp:{it}")),
-                );
-                (invite.code, None)
-            }
+        let (invite, token) = (options.invite()?, Token::random());
+        let specs = options.specs(invite.as_ref());
+        let (code, server) = match invite {
+            Some(invite) => (invite.code, None),
             None => {
-                specs.extend(specs.is_empty().then(|| USUAL_PORT.into()));
                 let code = options.kept_invite()?.map_or_else(Code::random, |invite| invite.code);
-                let setting = entering::setting(engine, options.dedicated, options.allow_cheats);
-                let most_players = options.max_players.unwrap_or(options::USUAL_PLAYERS).into();
-                (code.clone(), Some(Server::new(now_s(), code, token, setting, most_players)))
+                let (setting, most) = (entering::setting(engine, options), options.most_players());
+                (code.clone(), Some(Server::new(now_s(), code, token, setting, most)))
             }
         };
         let application = Application {
@@ -95,6 +92,7 @@ impl Net {
             entering: Some(chosen),
             mirror: Mirror::default(),
             showing: Showing::default(),
+            blows: Blows::default(),
             departed: Vec::new(),
             file: run.join(FILE),
             pace: Pace::default(),
@@ -132,6 +130,7 @@ impl Net {
         {
             engine.set_rules(entering::rules(setting, me));
         }
+        net.blows.land(engine)?;
         Ok(Some(net))
     }
 
@@ -230,16 +229,16 @@ impl Net {
         Ok(())
     }
 
-    /// Call it next: moves the others' things, and makes this tick's datagrams.
+    /// Call it next: lands the hits that were heard of, moves the others' things, and makes this
+    /// tick's datagrams.
     pub fn speak(&mut self, engine: &mut Engine) -> Result<()> {
+        // From here on plugins run, and may crash.
+        self.save(engine)?;
+        self.blows.land(engine)?;
         let (now_s, tick) = (now_s(), engine.elapsed_ticks());
         if self.client.is_playing() && self.is_playing() {
-            self.mirror.follow(
-                engine,
-                self.pace.time_s(tick, now_s),
-                &self.client,
-                &self.showing,
-            )?;
+            let known = Known { client: &self.client, showing: &self.showing };
+            self.mirror.follow(engine, self.pace.time_s(tick, now_s), known)?;
         }
         if let Some(server) = self.server.as_mut().filter(|_| tick.is_multiple_of(WEATHER_TICKS)) {
             server.set_values(entering::weather(engine));
@@ -255,8 +254,15 @@ impl Net {
         self.wiring.send(now_s, engine, &mut self.client, self.server.as_mut());
     }
 
-    /// Saves what has changed, and then sends. Call it after each of the three above.
+    /// Saves what has changed, and then sends. Call it after `speak` and `exchange`.
     pub fn flush(&mut self, engine: &mut Engine) -> Result<()> {
+        self.save(engine)?;
+        self.wiring.flush(engine);
+        Ok(())
+    }
+
+    fn save(&mut self, engine: &Engine) -> Result<()> {
+        self.blows.mark_journal(engine);
         let served = self.server.as_mut().is_some_and(Server::take_changed);
         let own = [&mut self.changed, &mut self.mirror.changed].map(std::mem::take);
         if self.client.take_changed() || served || own.contains(&true) {
@@ -266,7 +272,6 @@ impl Net {
             file.and_then(|mut file| file.write_all(&saved))
                 .with_context(|| format!("cannot write {}", self.file.display()))?;
         }
-        self.wiring.flush(engine);
         Ok(())
     }
 
@@ -276,8 +281,8 @@ impl Net {
             || !self.client.is_playing()
     }
 
-    /// Says goodbye and closes the ports. The others' things stay in the world until it is `emptied`.
-    pub fn close(mut self, engine: &mut Engine, emptied: bool) -> Result<()> {
+    /// Says goodbye and closes the ports. If the player flies on, the others' things are removed.
+    pub fn close(mut self, engine: &mut Engine, flies_on: bool) -> Result<()> {
         match self.server {
             Some(server) => server.stop(&mut self.wiring.post(engine)),
             None => self.wiring.send_to_server(self.client.leave()),
@@ -285,7 +290,8 @@ impl Net {
         self.wiring.flush(engine);
         self.wiring.close(engine);
         engine.set_rules(Rules::Alone);
-        fs::write(&self.file, [])?;
-        if emptied { self.mirror.clear(engine) } else { Ok(()) }
+        fs::write(&self.file, [])
+            .with_context(|| format!("cannot write {}", self.file.display()))?;
+        if flies_on { self.mirror.clear(engine) } else { Ok(()) }
     }
 }

@@ -4,17 +4,28 @@ use anyhow::Result;
 use hardpoint_engine::Engine;
 use hardpoint_engine::objects::Effect;
 use hardpoint_multiplayer::{
-    Audience, Chat, Farewell, Kill, MOST_PLAYERS, News, Parting, Player, text,
+    Audience, Blow, Chat, Farewell, Harm, Kill, MOST_PLAYERS, News, Parting, Player, text,
 };
-use hardpoint_plugin_api::abi::object::PLAYER;
+use hardpoint_plugin_api::abi::object::{NOBODY, PLAYER, Thing};
 
 use super::Net;
-use super::mirror::act;
+use super::mirror::{Known, act};
 
-fn titled(player: &Player) -> String {
+/// A call sign, with its team if it has one.
+pub(super) fn titled(player: &Player) -> String {
     match player.team.as_str() {
         "" => player.name.clone(),
         team => format!("{} ({team})", player.name),
+    }
+}
+
+fn remark(why: Parting) -> &'static str {
+    match why {
+        Parting::Left => "",
+        Parting::TimedOut => " (timed out)",
+        Parting::Dismissed(Farewell::Kicked) => " (kicked)",
+        Parting::Dismissed(Farewell::TooSlow) => " (their link was too slow)",
+        Parting::Dismissed(_) => " (sent away)",
     }
 }
 
@@ -32,21 +43,13 @@ impl Net {
             }
             News::Joined(player) => {
                 self.departed.retain(|it| !text::same_name(&it.name, &player.name));
-                let from = self
-                    .whereabouts(engine, &player)
-                    .map(|it| format!("{} is at {it}", player.name));
                 engine.event("player-joined", titled(&player));
-                from.into_iter().for_each(|line| engine.note(line));
+                if let Some(place) = self.whereabouts(engine, &player) {
+                    engine.note(format!("{} is at {place}", player.name));
+                }
             }
             News::Left(player, why) => {
-                let why = match why {
-                    Parting::Left => "",
-                    Parting::TimedOut => " (timed out)",
-                    Parting::Dismissed(Farewell::Kicked) => " (kicked)",
-                    Parting::Dismissed(Farewell::TooSlow) => " (their link was too slow)",
-                    Parting::Dismissed(_) => " (sent away)",
-                };
-                engine.event("player-left", format!("{}{why}", player.name));
+                engine.event("player-left", format!("{}{}", player.name, remark(why)));
                 self.departed.push(player);
                 self.departed.drain(..self.departed.len().saturating_sub(MOST_PLAYERS));
             }
@@ -61,29 +64,22 @@ impl Net {
                 engine.event("scenery-differs", detail);
             }
             News::Chat(Chat { from, to, text }) => {
-                let to = match to {
-                    Audience::All => String::new(),
-                    Audience::Team => "[team] ".into(),
-                    Audience::Player(id) if id == me.id => "[to you] ".into(),
-                    Audience::Player(id) => {
-                        let player = self.client.players().find(|it| it.id == id);
-                        format!("[to {}] ", player.map_or("a player who has left", |it| &it.name))
-                    }
-                };
-                engine.event("chat", format!("{to}{from}: {text}"));
+                engine.event("chat", format!("{}{from}: {text}", self.heading(to, &me)));
             }
             News::Claim(blow) if blow.victim.owner == me.id => {
                 self.showing.note_claim(blow);
-                self.mirror.strike(engine, blow, false, &self.client, &self.showing)?
+                if let Some((victim, from)) = self.parties(engine, blow) {
+                    self.blows.add_hits(&victim, from, blow);
+                }
             }
             News::Claim(_) => {}
-            News::Harm(harm) => self.mirror.strike(
-                engine,
-                harm.blow,
-                harm.destroyed,
-                &self.client,
-                &self.showing,
-            )?,
+            News::Harm(Harm { blow, destroyed, .. }) => {
+                let Some((victim, from)) = self.parties(engine, blow) else { return Ok(()) };
+                self.blows.add_hits(&victim, from, blow);
+                if destroyed {
+                    self.blows.add_end(&victim, from, blow);
+                }
+            }
             News::Kill(Kill { victim, by: Some(by) }) => {
                 engine.event("kill", format!("{by} destroyed {victim}"))
             }
@@ -92,5 +88,25 @@ impl Net {
             }
         }
         Ok(())
+    }
+
+    /// What goes before a line of chat, to say who else has it.
+    fn heading(&self, to: Audience, me: &Player) -> String {
+        match to {
+            Audience::All => String::new(),
+            Audience::Team => "[team] ".into(),
+            Audience::Player(id) if id == me.id => "[to you] ".into(),
+            Audience::Player(id) => {
+                let player = self.client.players().find(|it| it.id == id);
+                format!("[to {}] ", player.map_or("a player who has left", |it| &it.name))
+            }
+        }
+    }
+
+    /// A blow's victim, if it is in this world, and the handle of whoever is credited.
+    fn parties(&self, engine: &Engine, blow: Blow) -> Option<(Thing, u64)> {
+        let known = Known { client: &self.client, showing: &self.showing };
+        let victim = engine.world().thing(self.mirror.handle(blow.victim, known)?)?;
+        Some((victim, blow.by.and_then(|by| self.mirror.credited(by, known)).unwrap_or(NOBODY)))
     }
 }

@@ -10,12 +10,14 @@ use hardpoint_multiplayer::{Invite, MOST_PLAYERS};
 
 /// Where a host listens unless told otherwise.
 pub const USUAL_PORT: &str = "udp:*:4620";
-pub(super) const USUAL_PLAYERS: u16 = 256;
+const USUAL_PLAYERS: u16 = 256;
+/// Of an invite on standard input.
+const MOST_LINE_BYTES: u64 = 4096;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Multiplayer")]
 pub struct NetOptions {
-    /// Joins a game by its invite, or by its code and --port; @FILE reads it from a file, and - from standard input
+    /// Joins a game by its invite, or by its code and --port; @FILE reads it from a file, and - from the first line of standard input
     #[arg(long, value_name = "INVITE|CODE")]
     pub join: Option<String>,
     /// Hosts a game and prints its invite; --port without --join does so too
@@ -63,12 +65,40 @@ impl NetOptions {
         self.join.is_some() || self.host || self.dedicated || !self.ports.is_empty()
     }
 
+    /// Those that were given and do nothing, since no game is asked for.
+    pub fn unheeded(&self) -> Vec<&'static str> {
+        let given = [
+            ("--name", self.name.is_some()),
+            ("--team", self.team.is_some()),
+            ("--max-players", self.max_players.is_some()),
+            ("--address", self.address.is_some()),
+            ("--invite-file", self.invite_file.is_some()),
+            ("--map-port", self.map_port),
+            ("--allow-cheats", self.allow_cheats),
+        ];
+        let unheeded = given.into_iter().filter(|&(_, given)| given && !self.is_asked_for());
+        unheeded.map(|(option, _)| option).collect()
+    }
+
+    pub(super) fn most_players(&self) -> usize {
+        self.max_players.unwrap_or(USUAL_PLAYERS).into()
+    }
+
+    /// The ports to open: those that were named, or else the invite's, or else a host's usual one.
+    pub(super) fn specs(&self, invite: Option<&Invite>) -> Vec<String> {
+        match invite.and_then(|invite| invite.address.as_ref()) {
+            _ if !self.ports.is_empty() => self.ports.clone(),
+            Some(address) => vec![format!("udp:{address}")],
+            None => vec![USUAL_PORT.into()],
+        }
+    }
+
     /// What `--join` gives.
     pub(super) fn invite(&self) -> Result<Option<Invite>> {
         let Some(given) = self.join.as_deref() else { return Ok(None) };
         let invite = if given == "-" {
             let mut line = Vec::new();
-            std::io::stdin().lock().take(4096).read_until(b'\n', &mut line)?;
+            std::io::stdin().lock().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)?;
             read(&Text::new("standard input", &line)?)?
         } else if let Some(path) = given.strip_prefix('@') {
             read(&Text::read(path)?)?
@@ -84,9 +114,14 @@ impl NetOptions {
 
     /// The one that `--invite-file` holds from an earlier game.
     pub(super) fn kept_invite(&self) -> Result<Option<Invite>> {
-        let path =
-            self.invite_file.iter().find(|path| path.metadata().is_ok_and(|it| it.len() > 0));
-        let kept = path.map(|path| read(&Text::read(path)?)).transpose();
+        let Some(path) = &self.invite_file else { return Ok(None) };
+        let Ok(about) = path.metadata() else { return Ok(None) };
+        ensure!(
+            about.is_file(),
+            "--invite-file needs a plain file, and {} is none",
+            path.display()
+        );
+        let kept = (about.len() > 0).then(|| read(&Text::read(path)?)).transpose();
         kept.context("--invite-file holds something else, so it is not written over")
     }
 }

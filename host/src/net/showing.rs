@@ -46,6 +46,19 @@ pub(super) fn body_of(thing: &Thing) -> Body {
     }
 }
 
+fn state_of(world: &World, thing: &Thing, time_s: f64) -> State {
+    let controls = world.craft(thing.handle).map(|(_, craft)| craft.controls);
+    let is_still = thing.velocity_ecef_mps == DVec3::ZERO;
+    State {
+        time_s,
+        body: body_of(thing),
+        acceleration_ecef_mps2: if is_still { DVec3::ZERO } else { thing.acceleration_ecef_mps2 },
+        controls,
+        firing: controls.is_some()
+            && world.get_of(ValueId::named(FIRING), thing.handle) == Some(1.0),
+    }
+}
+
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Shown {
     serial: u32,
@@ -74,8 +87,9 @@ impl Showing {
 
     /// Remembers who has hit one of them, who may be out of sight here, and is credited if it is then lost.
     pub fn note_claim(&mut self, blow: Blow) {
-        let hit = self.things.values_mut().find(|shown| shown.serial == blow.victim.serial);
-        hit.into_iter().for_each(|shown| shown.claim = Some(blow));
+        if let Some(shown) = self.things.values_mut().find(|it| it.serial == blow.victim.serial) {
+            shown.claim = Some(blow);
+        }
     }
 
     /// What every computer calls a thing, whoever owns it.
@@ -141,8 +155,8 @@ impl Showing {
                 claim: None,
             }
         });
-        let value = |name| world.get_of(ValueId::named(name), handle);
-        let quarry = (class == Class::Fleeting).then(|| value(QUARRY)).flatten();
+        let quarry =
+            (class == Class::Fleeting).then(|| world.get_of(ValueId::named(QUARRY), handle));
         let description = Description {
             id: world.id_of(handle).unwrap_or_default().into(),
             name: world.name_of(handle).unwrap_or_default().into(),
@@ -153,35 +167,21 @@ impl Showing {
                 .get(&thing.owner)
                 .filter(|_| thing.owner != handle)
                 .map(|it| it.serial),
-            quarry: quarry.and_then(|quarry| self.id(quarry as u64, client, mirror)),
+            quarry: quarry.flatten().and_then(|quarry| self.id(quarry as u64, client, mirror)),
             health: thing.health as f32,
             destroyed,
         };
-        let controls = world.craft(handle).map(|(_, craft)| craft.controls);
-        let is_still = thing.velocity_ecef_mps == DVec3::ZERO;
-        let state = State {
-            time_s,
-            body: body_of(&thing),
-            acceleration_ecef_mps2: if is_still {
-                DVec3::ZERO
-            } else {
-                thing.acceleration_ecef_mps2
-            },
-            controls,
-            firing: controls.is_some() && value(FIRING) == Some(1.0),
-        };
-        client.show(serial, &description, state);
+        client.show(serial, &description, state_of(world, &thing, time_s));
     }
 
     fn tell_deeds(&mut self, world: &World, client: &mut Client, mirror: &Mirror) {
         for deed in world.deeds().iter().filter(|deed| deed.kind != DeedKind::Removed) {
             let (thing, signal) = (&deed.thing, &deed.signal);
             if deed.kind == DeedKind::Spawned {
-                // So is one that has been placed afresh, and no old claim can reach it.
-                self.things
-                    .remove(&thing.handle)
-                    .into_iter()
-                    .for_each(|old| client.withdraw(old.serial));
+                // One that has been placed afresh is a new thing, which no old claim can reach.
+                if let Some(old) = self.things.remove(&thing.handle) {
+                    client.withdraw(old.serial);
+                }
                 continue;
             }
             let Some(victim) = self.id(thing.handle, client, mirror) else { continue };

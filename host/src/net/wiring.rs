@@ -20,7 +20,7 @@ pub enum Via {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Wiring {
     /// With what opened each.
-    pub ports: Vec<(PortId, String)>,
+    ports: Vec<(PortId, String)>,
     /// The place in `ports` of the one that a guest sends on.
     used: usize,
     /// How long the server had been silent when that was chosen.
@@ -81,9 +81,9 @@ impl Wiring {
             .try_for_each(|(id, spec)| engine.open_port(spec, side).map(|port| *id = port))
     }
 
-    /// The port that a guest sends on.
-    pub fn used(&self) -> Option<PortId> {
-        self.ports.get(self.used).map(|(id, _)| *id)
+    /// A guest's way to its server.
+    fn to_server(&self) -> Option<Via> {
+        self.ports.get(self.used).map(|&(port, _)| Via::Port(Peer::far_end(port)))
     }
 
     pub fn close(&mut self, engine: &mut Engine) {
@@ -103,9 +103,9 @@ impl Wiring {
             return arrived.iter().for_each(|(_, datagram)| client.receive(now_s, datagram));
         };
         let post = &mut self.post(engine);
-        arrived
-            .iter()
-            .for_each(|(peer, datagram)| server.receive(now_s, Via::Port(*peer), datagram, post));
+        for (peer, datagram) in arrived {
+            server.receive(now_s, Via::Port(peer), &datagram, post);
+        }
     }
 
     pub fn send(
@@ -115,20 +115,7 @@ impl Wiring {
         client: &mut Client,
         server: Option<&mut Server<Via>>,
     ) {
-        let Some(server) = server else {
-            self.chosen_s = self.chosen_s.min(client.silent_s());
-            if self.ports.len() > 1 && client.silent_s() > self.chosen_s + PATIENCE_S {
-                (self.used, self.chosen_s) =
-                    ((self.used + 1) % self.ports.len(), client.silent_s());
-                client.call_again();
-            }
-            let Some(via) = self.used().map(|port| Via::Port(Peer::far_end(port))) else { return };
-            let mut post = self.post(engine);
-            while let Some(datagram) = client.send(now_s, post.line(via)) {
-                post.send(via, &datagram);
-            }
-            return;
-        };
+        let Some(server) = server else { return self.send_as_guest(now_s, engine, client) };
         let post = &mut self.post(engine);
         while let Some(datagram) = client.send(now_s, Line::FAST) {
             server.receive(now_s, Via::Local, &datagram, post);
@@ -140,9 +127,22 @@ impl Wiring {
         }
     }
 
+    fn send_as_guest(&mut self, now_s: f64, engine: &Engine, client: &mut Client) {
+        self.chosen_s = self.chosen_s.min(client.silent_s());
+        if self.ports.len() > 1 && client.silent_s() > self.chosen_s + PATIENCE_S {
+            (self.used, self.chosen_s) = ((self.used + 1) % self.ports.len(), client.silent_s());
+            client.call_again();
+        }
+        let Some(via) = self.to_server() else { return };
+        let mut post = self.post(engine);
+        while let Some(datagram) = client.send(now_s, post.line(via)) {
+            post.send(via, &datagram);
+        }
+    }
+
     /// Queues a guest's last words.
     pub fn send_to_server(&mut self, datagrams: Vec<Vec<u8>>) {
-        let via = self.used().map(|port| Via::Port(Peer::far_end(port)));
+        let via = self.to_server();
         self.outgoing.extend(datagrams.into_iter().filter_map(|datagram| Some((via?, datagram))));
     }
 

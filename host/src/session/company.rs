@@ -45,6 +45,9 @@ impl Session {
     /// time counts from then. After an interruption it takes up the game that there was.
     pub(super) fn meet(&mut self, options: &FlightOptions) -> Result<()> {
         self.engine.add_host_commands(net::commands());
+        for option in options.net.unheeded().into_iter().filter(|_| !self.resumed) {
+            output::tell(&format!("warning: {option} does nothing without --host or --join"));
+        }
         if Net::was_opened(&self.run) {
             self.net = Net::resume(&mut self.engine, &self.run)?.map(Box::new);
         } else if options.net.is_asked_for() {
@@ -102,8 +105,6 @@ impl Session {
         // What has been heard is written down before the server is told that it has.
         self.hear(frontend)?;
         if let Some(net) = &mut self.net {
-            // A plugin may crash in making a thing, and a hit that is in the journal must not be heard again.
-            net.flush(&mut self.engine)?;
             net.speak(&mut self.engine)?;
             net.flush(&mut self.engine)?;
         }

@@ -3,6 +3,8 @@
 use std::net::UdpSocket;
 use std::time::Duration;
 
+use hardpoint_engine::recording::{Playback, Recording};
+use hardpoint_engine::world::Mode;
 use hardpoint_multiplayer::{Code, PROTOCOL};
 
 use crate::common::{Home, PATIENCE, wait_until, words};
@@ -135,6 +137,49 @@ fn a_player_hosts_and_the_code_stays_in_its_file_and_out_of_logs_and_recordings(
     assert_eq!(report.events("player-joined"), ["cat (Blue)"]);
     assert_eq!(report.0["game"]["players"][0]["name"], "cat");
     host.hears("chat", "[team] dan: with you");
+}
+
+#[test]
+fn the_invite_as_a_server_prints_it_may_be_the_first_line_of_a_script() {
+    let server = Party::serve("");
+    let line = r#"{"commands": ["say by script"], "ticks": 1}"#;
+    let script = format!("Invite: {}\r\n{line}\n", server.text("invite"));
+    let mut command = server.home.command();
+    command.args(words("run --stdio --join - --name ann"));
+    let script = std::fs::File::open(server.home.write("script", script)).unwrap();
+    let output = command.stdin(script).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    server.hears("chat", "ann: by script");
+}
+
+#[test]
+fn a_kick_takes_the_whole_call_sign() {
+    let server = Party::serve("");
+    let _ann = server.join("ann", "");
+    server.command("kick ann lee");
+    assert!(server.ask("players").starts_with("ann:"));
+    assert!(server.home.read("stderr").contains("there is no player `ann lee`"));
+}
+
+#[test]
+fn a_servers_recording_has_its_players_and_no_aircraft_of_its_own() {
+    let mut server = Party::serve("--record game.rec");
+    let ann = server.join("ann", "--aircraft dart --team blue");
+    ann.until("she has flown", |ann| ann.value("time/sim-s") > 1.0);
+    server.command("stop");
+    server.ending();
+    server.home.json(&words("replay game.rec --verify --acmi a.acmi"));
+    let acmi = server.home.read("a.acmi");
+    let aircraft = Vec::from_iter(acmi.lines().filter(|line| line.contains("Air+FixedWing")));
+    assert!(aircraft.iter().all(|line| line.contains("Name=dart,Color=Blue")), "{acmi}");
+    assert!(!aircraft.is_empty() && !acmi.contains("Event=Destroyed"), "{acmi}");
+
+    let mut engine = crate::common::engine(&server.home, "dart");
+    let mut playback =
+        Playback::new(Recording::open(&server.home.path("game.rec")).unwrap()).unwrap();
+    playback.show(&mut engine, 0.5).unwrap();
+    assert_eq!(engine.world().player().mode, Mode::Absent);
+    assert!(playback.recording.hand_over(&mut engine, 0.5).is_err());
 }
 
 #[test]

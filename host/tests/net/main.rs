@@ -6,6 +6,7 @@ mod drivers;
 mod feeds;
 mod fighting;
 mod gateway;
+mod hits;
 mod hosting;
 mod mapping;
 mod party;

@@ -44,6 +44,11 @@ impl Station {
         Station::launch(self.places, &self.plugins, Some(Interruption::default()))
     }
 
+    /// What its game processes share.
+    pub fn run_folder(&self) -> PathBuf {
+        self.places.0.run.clone()
+    }
+
     /// Opens a port and waits until it is up.
     pub fn open(&mut self, spec: &str, side: Side) -> PortId {
         let id = self.engine.open_port(spec, side).unwrap();
