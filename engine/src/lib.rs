@@ -27,4 +27,4 @@ pub use engine::{
 pub use fault::Fault;
 pub use plugins::{Catalog, Supply, Version};
 pub use values::{Role, ValueId, ValueInfo};
-pub use world::{Model, Start, TICK_S, TICKS_PER_S, World};
+pub use world::{Model, Start, TICK_S, TICKS_PER_S, World, ticks};

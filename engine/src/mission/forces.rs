@@ -12,9 +12,10 @@ use hardpoint_scenery::mission::{Place, orders};
 use hardpoint_scenery::{Airfield, Mission, Surface};
 use serde::{Deserialize, Serialize};
 
-use super::{placing, team, ticks};
+use super::run::airfield_at;
+use super::{placing, team};
 use crate::objects::{DeedKind, Effect};
-use crate::{ValueId, World};
+use crate::{ValueId, World, ticks};
 
 const REPLACE_AFTER_S: f64 = 8.0;
 /// A scattered thing that would stand in water is drawn again, so many times at most.
@@ -62,7 +63,8 @@ impl Forces {
         forces
     }
 
-    pub fn fit(&self, mission: &Mission) -> bool {
+    /// Whether its rows are those of the mission.
+    pub fn fits(&self, mission: &Mission) -> bool {
         let mut places = self.alive.values().chain(self.due.iter().map(|(_, place, _)| place));
         (self.replaced.len(), self.tolls.len()) == (mission.places.len(), mission.roll.groups.len())
             && places.all(|&place| place < mission.places.len())
@@ -97,7 +99,7 @@ impl Forces {
             let is_kill = is_players && deed.kind == DeedKind::Destroyed;
             self.hits += u32::from(is_players && deed.kind == DeedKind::Hit);
             self.kills += u32::from(is_kill);
-            if matches!(deed.kind, DeedKind::Destroyed | DeedKind::Removed)
+            if deed.is_loss()
                 && let Some(index) = self.alive.remove(&deed.thing.handle).filter(|_| counts)
             {
                 self.lose(mission, index, is_kill, world.day().tick);
@@ -124,34 +126,21 @@ impl Forces {
         }
     }
 
+    /// Makes all whose time has come, about the airfield that has that place in the scenery.
     pub fn place_due(&mut self, mission: &Mission, airfield: usize, world: &mut World) {
         while let Some(&(tick, index, serial)) = self.due.first()
             && tick <= world.day().tick
         {
             self.due.pop_first();
             let (place, group) = (mission.places[index].get_ref(), mission.roll.of_places[index]);
-            let airfield = world.scenery().airfields().get(airfield);
             let draws = Draws::keyed([world.seed(), index as u64, tick << 20 ^ u64::from(serial)]);
-            let pose =
-                pose(place, serial, draws, airfield.unwrap_or(world.scenery().home()), world);
-            let handle =
-                world.spawn(place.kind.get_ref(), placing(pose, place.speed.0, team(&place.team)));
-            self.alive.insert(handle, index);
+            let pose = pose(place, serial, draws, airfield_at(airfield, world), world);
             self.tolls[group].placed += 1;
-            if let Some(name) = &place.name {
-                let number = format!(" {}", self.tolls[group].placed);
-                let is_alone = mission.roll.groups[group].total == 1;
-                world.queue(Effect::Name(
-                    handle,
-                    name.clone() + if is_alone { "" } else { &number },
-                ));
-            }
-            for (name, &value) in &place.set {
-                world.queue(Effect::Set(handle, ValueId::named(name.get_ref()), value));
-            }
-            for line in orders(&place.loadout, &place.orders) {
-                world.queue(Effect::Order(handle, line.into_inner()));
-            }
+            let name = place.name.as_ref().map(|name| match mission.roll.groups[group].total {
+                1 => name.clone(),
+                _ => format!("{name} {}", self.tolls[group].placed),
+            });
+            self.alive.insert(spawn(place, pose, name, world), index);
             if let Some(message) = place.message.as_ref().filter(|_| serial == 0) {
                 world.report("message", message.clone());
             }
@@ -159,7 +148,22 @@ impl Forces {
     }
 }
 
-/// Where one of a place's things begins. A replacement takes one of the first places in the line.
+/// Queues one of a place's things, with its values and its orders, and gives its handle.
+fn spawn(place: &Place, pose: Pose, call_sign: Option<String>, world: &World) -> u64 {
+    let handle = world.spawn(place.kind.get_ref(), placing(pose, place.speed.0, team(&place.team)));
+    if let Some(name) = call_sign {
+        world.queue(Effect::Name(handle, name));
+    }
+    for (name, &value) in &place.set {
+        world.queue(Effect::Set(handle, ValueId::named(name.get_ref()), value));
+    }
+    for line in orders(&place.loadout, &place.orders) {
+        world.queue(Effect::Order(handle, line.into_inner()));
+    }
+    handle
+}
+
+/// Where one of a place's things begins. Replacements take the places in the line again, in turn.
 fn pose(place: &Place, serial: u32, mut draws: Draws, airfield: &Airfield, world: &World) -> Pose {
     let (first, heading_rad) = (place.at.local(airfield), place.heading.0.to_radians());
     let behind_m =

@@ -8,6 +8,28 @@ use crate::{TICKS_PER_S, World};
 
 /// Off the ground for longer than this, it has gone round again and not bounced.
 const BOUNCE_TICKS: u64 = 6 * TICKS_PER_S;
+/// Past the threshold. The glide path meets the runway 250 m in, and a flare carries on a little.
+const BEST_ALONG_M: f64 = 300.0;
+
+/// One of the things that a landing is marked for.
+struct Mark {
+    /// Of the landing's points.
+    share: f64,
+    /// It earns all of that at this or less, and nothing at `worst`.
+    best: f64,
+    worst: f64,
+}
+
+const SINK_MPS: Mark = Mark { share: 0.4, best: 0.6, worst: 3.0 };
+const ASIDE_M: Mark = Mark { share: 0.3, best: 1.0, worst: 20.0 };
+const LONG_OR_SHORT_M: Mark = Mark { share: 0.3, best: 150.0, worst: 700.0 };
+
+impl Mark {
+    /// The share of the points that this value earns.
+    fn earned(&self, value: f64) -> f64 {
+        self.share * ((self.worst - value) / (self.worst - self.best)).clamp(0.0, 1.0)
+    }
+}
 
 /// The first touch of a landing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,11 +40,6 @@ pub struct Touchdown {
     on_runway_m: Option<[f64; 2]>,
     /// When it last touched.
     tick: u64,
-}
-
-/// From 1 at `best` to 0 at `worst`.
-fn merit(value: f64, best: f64, worst: f64) -> f64 {
-    ((worst - value) / (worst - best)).clamp(0.0, 1.0)
 }
 
 impl Touchdown {
@@ -51,21 +68,17 @@ impl Touchdown {
 
     /// What it earns of so many points.
     pub(super) fn lines(&self, points: f64) -> Vec<Line> {
+        let line = |what, share| Line::new(what, share * points);
         let sink_mps = self.sink_mps;
-        let sink = format!("Touched down at {sink_mps:.1} m/s");
-        let sink = Line::new(sink, 0.4 * merit(sink_mps, 0.6, 3.0) * points);
+        let sink = line(format!("Touched down at {sink_mps:.1} m/s"), SINK_MPS.earned(sink_mps));
         let Some([along_m, aside_m]) = self.on_runway_m.map(|place_m| place_m.map(f64::abs)) else {
-            return vec![sink, Line::new("Short of the runway, or beside it".into(), 0.0)];
+            return vec![sink, line("Short of the runway, or beside it".into(), 0.0)];
         };
-        // The glide path meets the runway 250 m in, and a flare carries on a little.
-        let missed_m = (along_m - 300.0).abs();
-        let parts = [
-            (format!("{aside_m:.1} m off the centre line"), 0.3 * merit(aside_m, 1.0, 20.0)),
-            (format!("{along_m:.0} m past the threshold"), 0.3 * merit(missed_m, 150.0, 700.0)),
-        ];
-        [sink]
-            .into_iter()
-            .chain(parts.map(|(what, share)| Line::new(what, share * points)))
-            .collect()
+        let missed_m = (along_m - BEST_ALONG_M).abs();
+        vec![
+            sink,
+            line(format!("{aside_m:.1} m off the centre line"), ASIDE_M.earned(aside_m)),
+            line(format!("{along_m:.0} m past the threshold"), LONG_OR_SHORT_M.earned(missed_m)),
+        ]
     }
 }

@@ -30,16 +30,19 @@ use crate::{TICKS_PER_S, World};
 
 /// The player sees the wreck for so long before a new aircraft is ready.
 const MOURNING_TICKS: u64 = 3 * TICKS_PER_S;
+/// Values are slow to read, so a player who waits for an aircraft is looked at only so often.
+const WAITING_TICKS: u64 = TICKS_PER_S / 4;
 /// What an ejection seat says of its pilot: 0 seated, 1 under the parachute, 2 down.
 const EJECTION: &str = "eject/stage";
+const UNDER_PARACHUTE: f64 = 1.0;
 
 /// The number of the team with that name, in any letter case. No name is no team.
 pub fn team(name: &str) -> u32 {
     if name.trim().is_empty() { 0 } else { tag(&name.trim().to_lowercase()) }
 }
 
-fn ticks(seconds: f64) -> u64 {
-    (seconds * TICKS_PER_S as f64).round() as u64
+fn has_ejected(world: &World) -> bool {
+    world.value(EJECTION) > 0.0
 }
 
 /// Level, at a pose's place and heading.
@@ -69,7 +72,7 @@ pub enum Cue {
     },
 }
 
-/// See the module's page.
+/// Missions, drones and the player's next aircraft.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Director {
     /// Where the player's next aircraft will be.
@@ -122,7 +125,7 @@ impl Director {
             Some(run) if run.counts_lives() && (run.outcome.is_none() || run.lives() == 0) => {
                 run.lives() > 0
             }
-            _ => world.value(EJECTION) > 0.0,
+            _ => has_ejected(world),
         }
     }
 
@@ -144,14 +147,14 @@ impl Director {
             run.lose_aircraft(world, self.forgiving);
         }
         // Who has ejected watches the wreck go in. Who has not is spared the long fall.
-        let is_watching = is_falling && world.value(EJECTION) > 0.0;
+        let is_watching = is_falling && has_ejected(world);
         let since = self.waiting_tick.filter(|_| !is_watching).unwrap_or(now);
         self.waiting_tick = Some(since);
         let waited = now.saturating_sub(since);
         if waited >= if is_falling { 2 * MOURNING_TICKS } else { MOURNING_TICKS }
-            && waited.is_multiple_of(TICKS_PER_S / 4)
+            && waited.is_multiple_of(WAITING_TICKS)
             && self.owes_aircraft(world)
-            && world.value(EJECTION) != 1.0
+            && world.value(EJECTION) != UNDER_PARACHUTE
         {
             self.respawn(world);
         }
@@ -181,7 +184,7 @@ impl Director {
             }
             Cue::Home(placing) => (self.home, self.forgiving) = (Some(*placing), true),
             Cue::Drones { aircraft, killers, count } => {
-                Flock::muster(&mut self.flocks, aircraft, *killers, *count, world)
+                Flock::among(&mut self.flocks, aircraft, *killers).resize(*count, world)
             }
         }
         Ok(())

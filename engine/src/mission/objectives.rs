@@ -7,12 +7,14 @@ use hardpoint_plugin_api::abi::world::Placing;
 use hardpoint_scenery::mission::{Condition, Objective};
 use serde::{Deserialize, Serialize};
 
-use super::{Line, Run, placing, ticks};
+use super::{Line, Run, placing};
 use crate::objects::Effect;
-use crate::{ValueId, World};
+use crate::{ValueId, World, ticks};
 
 const WITHIN_M: f64 = 500.0;
 const STOPPED_MPS: f64 = 1.0;
+/// The usual speed on final, in stall speeds.
+const FINAL_STALLS: f64 = 1.3;
 
 /// How one objective stands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,17 +69,19 @@ impl Run {
         places_m.min_by(|a, b| a.distance_squared(from_m).total_cmp(&b.distance_squared(from_m)))
     }
 
+    /// Opens, meets and fails objectives. One that begins on final moves the player's `home` there.
     pub(super) fn judge(&mut self, world: &mut World, home: &mut Option<Placing>) {
         let (mut is_clear_above, mut has_task) = (true, false);
         for index in 0..self.standings.len() {
-            let Objective { land, optional, protect, begin_on_final, .. } = self.objective(index);
-            let (is_task, on_final) = (!optional && protect.is_none(), *begin_on_final);
-            let waits = *land || self.mission.in_order && protect.is_none();
+            let objective = self.objective(index);
+            let (is_task, on_final) = (objective.is_task(), objective.begin_on_final);
+            let waits = self.mission.waits(objective);
             if self.standings[index] == Standing::Waiting && (is_clear_above || !waits) {
                 self.standings[index] = Standing::Open(world.day().tick);
                 if let Some(distance) = on_final {
                     // The rest wait until the aircraft is there.
-                    return *home = Some(self.put_on_final(distance.0, world));
+                    *home = Some(self.put_on_final(distance.0, world));
+                    return;
                 }
             }
             match self.verdict(index, world) {
@@ -95,12 +99,12 @@ impl Run {
                     self.meet(index, world);
                 }
             }
-            self.end(true, "the objectives are met", world);
+            self.win("the objectives are met", world);
         }
     }
 
     fn put_on_final(&mut self, distance_m: f64, world: &mut World) -> Placing {
-        let speed_mps = 1.3 * world.model().description.speeds.stall_mps;
+        let speed_mps = FINAL_STALLS * world.model().description.speeds.stall_mps;
         let pose = self.airfield(world).on_final(distance_m);
         let there = placing(pose, speed_mps, 0);
         world.queue(Effect::Place(PLAYER, there.into()));
@@ -163,7 +167,7 @@ impl Run {
         self.standings[index] = Standing::Failed;
         world.report("objective-failed", self.objective(index).text.clone());
         if !self.objective(index).optional {
-            self.end(false, why, world);
+            self.lose(why, world);
         }
     }
 }

@@ -11,12 +11,18 @@ use serde::{Deserialize, Serialize};
 use super::forces::Forces;
 use super::landing::Touchdown;
 use super::objectives::Standing;
-use super::ticks;
 use crate::objects::Effect;
-use crate::{TICK_S, TICKS_PER_S, World};
+use crate::{TICK_S, TICKS_PER_S, World, ticks};
 
 /// Objectives are judged so often, because reading values costs as much as a tick.
 const JUDGING_TICKS: u64 = TICKS_PER_S / 10;
+/// A server places everything again so long after the last of it has gone.
+const RENEWAL_TICKS: u64 = 10 * TICKS_PER_S;
+
+/// By its place among the scenery's. A saved flight may have been over other scenery.
+pub(super) fn airfield_at(index: usize, world: &World) -> &Airfield {
+    world.scenery().airfields().get(index).unwrap_or(world.scenery().home())
+}
 
 /// How a mission ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +61,6 @@ pub struct Run {
 
 impl Run {
     pub(super) fn new(mission: Arc<Mission>, airfield: usize, served: bool) -> Self {
-        let (tick, losses, rounds, gun_counter) = Default::default();
         Run {
             standings: vec![Standing::Waiting; if served { 0 } else { mission.objectives.len() }],
             forces: Forces::new(&mission, 0),
@@ -64,21 +69,21 @@ impl Run {
             mission,
             airfield,
             served,
-            tick,
-            losses,
-            rounds,
-            gun_counter,
+            tick: 0,
+            losses: 0,
+            rounds: 0.0,
+            gun_counter: 0.0,
         }
     }
 
     /// Whether its rows fit its mission, as those from a file may not.
     pub(super) fn is_consistent(&self) -> bool {
-        self.standings.len() <= self.mission.objectives.len() && self.forces.fit(&self.mission)
+        self.standings.len() <= self.mission.objectives.len() && self.forces.fits(&self.mission)
     }
 
     /// What its places count from.
     pub fn airfield<'a>(&self, world: &'a World) -> &'a Airfield {
-        world.scenery().airfields().get(self.airfield).unwrap_or(world.scenery().home())
+        airfield_at(self.airfield, world)
     }
 
     /// Until its end.
@@ -115,7 +120,7 @@ impl Run {
         }
         self.tick = now;
         if self.served && self.forces.is_spent() {
-            self.forces = Forces::new(&self.mission, now + 10 * TICKS_PER_S);
+            self.forces = Forces::new(&self.mission, now + RENEWAL_TICKS);
         }
         self.forces.place_due(&self.mission, self.airfield, world);
         if self.served {
@@ -127,7 +132,7 @@ impl Run {
             self.judge(world, home);
         }
         if self.mission.time_limit.is_some_and(|limit| now >= ticks(limit.0)) {
-            self.end(false, "time ran out", world);
+            self.lose("time ran out", world);
         }
     }
 
@@ -142,16 +147,25 @@ impl Run {
             self.touchdown = None;
             if self.counts_lives() && self.lives() == 0 && !is_forgiven {
                 let which = if self.losses > 1 { "your last" } else { "your" };
-                self.end(false, &format!("you lost {which} aircraft"), world);
+                self.lose(&format!("you lost {which} aircraft"), world);
             }
         }
     }
 
-    pub(super) fn end(&mut self, won: bool, why: &str, world: &mut World) {
+    pub(super) fn win(&mut self, why: &str, world: &mut World) {
+        self.end(Outcome { won: true, why: why.into(), tick: world.day().tick }, world);
+    }
+
+    pub(super) fn lose(&mut self, why: &str, world: &mut World) {
+        self.end(Outcome { won: false, why: why.into(), tick: world.day().tick }, world);
+    }
+
+    /// The first outcome stands.
+    fn end(&mut self, outcome: Outcome, world: &mut World) {
         if self.outcome.is_none() {
-            self.outcome = Some(Outcome { won, why: why.into(), tick: world.day().tick });
-            let kind = if won { "mission-won" } else { "mission-lost" };
-            world.report(kind, format!("{why}; score {:.0}", self.score()));
+            let kind = if outcome.won { "mission-won" } else { "mission-lost" };
+            world.report(kind, format!("{}; score {:.0}", outcome.why, self.score()));
+            self.outcome = Some(outcome);
         }
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use hardpoint_files::did_you_mean;
+use hardpoint_files::{Spanned, did_you_mean};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::object::OBJECT;
 use hardpoint_plugin_api::description::Physics;
-use hardpoint_scenery::mission::{Word, orders};
+use hardpoint_scenery::mission::orders;
 use hardpoint_scenery::{Airfield, Mission, Scenario, Scenery};
 
 use super::Run;
@@ -69,10 +69,11 @@ fn aircraft(catalog: &Catalog) -> impl Iterator<Item = &str> {
     catalog.shown(AIRCRAFT).map(|offer| offer.listing.id.as_str())
 }
 
-fn at<T>(mission: &Mission, offset: usize, found: Result<T>) -> Result<T> {
+/// Gives an error the place of what was written, unless it is a plugin's fault.
+fn at<T, W>(mission: &Mission, written: &Spanned<W>, found: Result<T>) -> Result<T> {
     found.map_err(|error| match error.is::<Fault>() {
         true => error,
-        false => mission.error_at(offset, format!("{error:#}")).into(),
+        false => mission.error_at(written.span().start, format!("{error:#}")).into(),
     })
 }
 
@@ -81,55 +82,70 @@ impl Start {
     pub(crate) fn vet_aircraft(&self, catalog: &Catalog, flown: &str) -> Result<()> {
         let Some(mission) = self.mission.as_deref() else { return Ok(()) };
         let written = mission.player.aircraft.as_ref().filter(|id| id.get_ref() == flown);
-        let find = |id: &Word| at(mission, id.span().start, catalog.find(AIRCRAFT, flown));
-        written.map(find).transpose().map(drop)
+        written.map_or(Ok(()), |id| at(mission, id, catalog.find(AIRCRAFT, flown).map(drop)))
     }
 
     /// Refuses, with the line, a scenario file that names an airfield, a type, a value or an order
     /// that is not here. `flown` is the player's aircraft, which may not be the file's.
     pub fn vet(&self, catalog: &Catalog, scenery: &Arc<Scenery>, flown: &str) -> Result<()> {
         let Some(mission) = self.mission.as_deref() else { return Ok(()) };
-        let vet = |word: &Word, found: Result<()>| at(mission, word.span().start, found);
         if let Some(ident) = mission.airfield.as_ref().filter(|_| self.airport.is_none()) {
-            vet(ident, airfield(scenery, ident.get_ref()).map(drop))?;
+            at(mission, ident, airfield(scenery, ident.get_ref()))?;
         }
-        let is_here = |id: &&str| aircraft(catalog).any(|known| known == *id);
-        let player = &mission.player;
         self.vet_aircraft(catalog, flown)?;
-        let (sets, lines) = (mission.sets(scenery.home()), orders(&player.loadout, &player.orders));
-        let conditions = || mission.objectives.iter().flat_map(|it| &it.get_ref().when);
-        if !sets.is_empty() || !lines.is_empty() || conditions().next().is_some() {
-            let id = self.aircraft().filter(is_here).unwrap_or(flown);
-            let mut own = Vocabulary::of_aircraft(catalog, scenery, id)?;
-            own.values.extend(Run::ids().filter_map(Run::describe));
-            for (name, value) in &sets {
-                vet(name, own.value(name.get_ref()).and_then(|info| info.check(*value)))?;
-            }
-            lines.iter().try_for_each(|line| vet(line, own.order(line.get_ref())))?;
-            for condition in conditions() {
-                at(mission, condition.span().start, own.value(&condition.get_ref().value))?;
-            }
-        }
-        let mut known = BTreeMap::new();
-        for place in mission.places.iter().map(|place| place.get_ref()) {
-            let id = place.kind.get_ref();
-            if !known.contains_key(id) {
-                let found = Vocabulary::of_placed(catalog, scenery, id);
-                known.insert(id, at(mission, place.kind.span().start, found)?);
-            }
-            for (name, value) in &place.set {
-                let check = |info: &ValueInfo| {
-                    ensure!(info.id.is_own(), "a placed thing's `{}` cannot be set", info.name);
-                    info.check(*value)
-                };
-                vet(name, known[id].value(name.get_ref()).and_then(check))?;
-            }
-            for line in orders(&place.loadout, &place.orders) {
-                vet(&line, known[id].order(line.get_ref()))?;
-            }
-        }
-        Ok(())
+        // The file was written for its own aircraft, whatever is flown instead.
+        let written = self.aircraft().filter(|id| aircraft(catalog).any(|known| known == *id));
+        vet_player(mission, catalog, scenery, written.unwrap_or(flown))?;
+        vet_places(mission, catalog, scenery)
     }
+}
+
+fn vet_player(
+    mission: &Mission,
+    catalog: &Catalog,
+    scenery: &Arc<Scenery>,
+    id: &str,
+) -> Result<()> {
+    let sets = mission.sets(scenery.home());
+    let lines = orders(&mission.player.loadout, &mission.player.orders);
+    let conditions = Vec::from_iter(mission.objectives.iter().flat_map(|it| &it.get_ref().when));
+    if sets.is_empty() && lines.is_empty() && conditions.is_empty() {
+        return Ok(());
+    }
+    let mut own = Vocabulary::of_aircraft(catalog, scenery, id)?;
+    own.values.extend(Run::ids().filter_map(Run::describe));
+    for (name, value) in &sets {
+        at(mission, name, own.value(name.get_ref()).and_then(|info| info.check(*value)))?;
+    }
+    for line in &lines {
+        at(mission, line, own.order(line.get_ref()))?;
+    }
+    for condition in conditions {
+        at(mission, condition, own.value(&condition.get_ref().value))?;
+    }
+    Ok(())
+}
+
+fn vet_places(mission: &Mission, catalog: &Catalog, scenery: &Arc<Scenery>) -> Result<()> {
+    let mut known = BTreeMap::new();
+    for place in mission.places.iter().map(Spanned::get_ref) {
+        let id = place.kind.get_ref();
+        if !known.contains_key(id) {
+            let found = Vocabulary::of_placed(catalog, scenery, id);
+            known.insert(id, at(mission, &place.kind, found)?);
+        }
+        for (name, value) in &place.set {
+            let check = |info: &ValueInfo| {
+                ensure!(info.id.is_own(), "a placed thing's `{}` cannot be set", info.name);
+                info.check(*value)
+            };
+            at(mission, name, known[id].value(name.get_ref()).and_then(check))?;
+        }
+        for line in orders(&place.loadout, &place.orders) {
+            at(mission, &line, known[id].order(line.get_ref()))?;
+        }
+    }
+    Ok(())
 }
 
 /// By its ident, or an error that names the nearest.

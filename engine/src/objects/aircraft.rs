@@ -8,10 +8,16 @@ use super::handles::Place;
 use super::kind::{Entry, Stage};
 use super::making::placed;
 use super::object::Rig;
-use super::signals::WRECK_S;
 use super::{DeedKind, Effect, Guide, Kind};
 use crate::world::{Around, Craft, Mode, Row};
 use crate::{Fault, TICKS_PER_S, World};
+
+/// How long the wreck of an aircraft other than the player's lies there.
+const WRECK_S: f64 = 30.0;
+/// A remote aircraft that climbs or sinks faster than this is not on the ground.
+const ROLLING_CLIMB_MPS: f64 = 1.0;
+/// A remote aircraft that has been destroyed has come down once it is slower than this.
+const WRECKED_MPS: f64 = 0.5;
 
 impl World {
     /// An aircraft, to change.
@@ -43,32 +49,22 @@ impl World {
     pub(super) fn watch_aircraft(&mut self) {
         for index in 0..self.objects.rigs.len() {
             let rig = &self.objects.rigs[index];
-            let craft = self.fleet_of(rig).craft(rig.row);
+            let (craft, to) = (self.fleet_of(rig).craft(rig.row), rig.handle);
+            let (at_ecef_m, before_mps) =
+                (craft.body.position_ecef_m, craft.body_before.velocity_ecef_mps);
             if craft.mode == Mode::Wrecked && rig.flags & (THING_DESTROYED | THING_REMOTE) == 0 {
                 let (from, cause) = rig.attacker.unwrap_or((NOBODY, 0));
-                let at_ecef_m = craft.body.position_ecef_m;
-                self.send(
-                    rig.handle,
-                    Signal { from, cause, at_ecef_m, ..Signal::new(SIGNAL_DESTROYED) },
-                );
+                self.send(to, Signal { from, cause, at_ecef_m, ..Signal::new(SIGNAL_DESTROYED) });
             }
-            let change_mps = craft.body.velocity_ecef_mps - craft.body_before.velocity_ecef_mps;
-            let (crashed, handle) = (craft.crash.is_some(), rig.handle);
-            let at_ecef_m = craft.body.position_ecef_m;
-            let amount = craft.body_before.velocity_ecef_mps.length();
+            if craft.crash.is_some() {
+                let amount = before_mps.length();
+                self.send(to, Signal { at_ecef_m, amount, ..Signal::new(SIGNAL_GROUND) });
+                let signal = Signal::new(SIGNAL_REMOVE);
+                self.request(Effect::Signal { to, signal, delay_s: WRECK_S });
+            }
+            let change_mps = craft.body.velocity_ecef_mps - before_mps;
             self.objects.rigs[index].acceleration_ecef_mps2 = change_mps * TICKS_PER_S as f64;
-            if crashed {
-                self.send(handle, Signal { at_ecef_m, amount, ..Signal::new(SIGNAL_GROUND) });
-                self.clear_away(handle);
-            }
         }
-    }
-
-    fn clear_away(&self, to: u64) {
-        self.enqueue(
-            Effect::Signal { to, signal: Signal::new(SIGNAL_REMOVE), delay_s: WRECK_S },
-            false,
-        );
     }
 
     /// Ends the flight of one that has been destroyed. If it has just crashed, it says how.
@@ -146,9 +142,17 @@ impl World {
         self.call(kind, &[rig], Entry::Signal(&Signal::new(SIGNAL_CREATED))).map(drop)
     }
 
+    /// The kinds that answer for an aircraft: those aboard, and then any pilot that could be.
+    #[inline]
+    pub(super) fn crew(&self, rig: usize) -> impl Iterator<Item = usize> {
+        let kinds = self.kinds();
+        let pilots = (0..kinds.len()).filter(move |&kind| kinds[kind].stage() == Stage::Pilots);
+        self.objects.rigs[rig].aboard().chain(pilots)
+    }
+
     /// The kind of an aircraft's pilot.
     pub(super) fn pilot(&self, rig: usize) -> Option<usize> {
-        let mut aboard = self.objects.rigs[rig].minds.iter().map(|(kind, _)| *kind);
+        let mut aboard = self.objects.rigs[rig].aboard();
         aboard.find(|&kind| self.objects.kinds[kind].stage() == Stage::Pilots)
     }
 
@@ -200,11 +204,12 @@ impl World {
         let local = Local::at(guide.body.position_ecef_m);
         let fleet = self.fleet_of(&self.objects.rigs[rig]);
         let height_m = local.altitude_m - fleet.craft(self.objects.rigs[rig].row).below.elevation_m;
-        let sinking = guide.body.velocity_ecef_mps.dot(local.down_ecef).abs() > 1.0;
+        let sinking = guide.body.velocity_ecef_mps.dot(local.down_ecef).abs() > ROLLING_CLIMB_MPS;
         let on_ground = self.day.grounded && height_m < fleet.model.gear.reach_m && !sinking;
         let craft = self.row_mut(rig).craft;
         (craft.body, craft.controls, craft.on_ground) = (guide.body, guide.controls, on_ground);
-        craft.mode = match guide.health <= 0.0 && guide.body.velocity_ecef_mps.length() < 0.5 {
+        let is_at_rest = guide.body.velocity_ecef_mps.length() < WRECKED_MPS;
+        craft.mode = match guide.health <= 0.0 && is_at_rest {
             true => Mode::Wrecked,
             false => Mode::Guided(Box::new(guide.acceleration_ecef_mps2)),
         };

@@ -4,21 +4,20 @@
 use std::cell::RefCell;
 use std::ptr::null_mut;
 
-use glam::{DQuat, DVec3};
+use glam::DQuat;
 use hardpoint_flight::random::Draws;
-use hardpoint_plugin_api::abi::aircraft::{Controls, Flight};
+use hardpoint_plugin_api::abi::aircraft::Controls;
 use hardpoint_plugin_api::abi::object::{Burden, Subject};
 
-use super::kind::{Entry, Stage, ticks};
+use super::kind::{Entry, Stage};
 use super::object::Mind;
+use super::soundness::{FASTEST_MPS, unsoundness};
 use crate::drivers::{Rights, Scene, Settings};
 use crate::plugins::linker;
-use crate::{Fault, TICK_S, World};
+use crate::{Fault, TICK_S, World, ticks};
 
 /// Few enough that their copies stay in the processor's nearest cache.
 const BATCH: usize = 32;
-/// Faster than this is no speed but a mistake, and would slow the search for collisions.
-pub(super) const FASTEST_MPS: f64 = 1e7;
 
 impl World {
     /// Lets those of a kind act whose wait is over.
@@ -69,22 +68,18 @@ impl World {
         let mut flights: Vec<_> =
             rigs.map(|rig| self.fleet_of(rig).craft(rig.row).flight(&self.day)).collect();
         let (first_value, first_flight) = (values.as_mut_ptr(), flights.as_mut_ptr());
+        let wait_s = its.description.period_s.filter(|_| matches!(entry, Entry::Tick));
         let subject = |(index, &row): (usize, &usize)| {
-            let (thing, flight) = match its.is_aboard() {
-                true => {
-                    (self.aircraft_thing(&self.objects.rigs[row]), first_flight.wrapping_add(index))
-                }
-                false => (self.object_thing(kind, row), null_mut()),
+            let (thing, flight) = if its.is_aboard() {
+                (self.aircraft_thing(&self.objects.rigs[row]), first_flight.wrapping_add(index))
+            } else {
+                (self.object_thing(kind, row), null_mut())
             };
             let mind = mind(row);
             Subject {
                 burden: mind.burden,
                 step_s: tick.saturating_sub(mind.ticked) as f64 * TICK_S,
-                wait_s: its
-                    .description
-                    .period_s
-                    .filter(|_| matches!(entry, Entry::Tick))
-                    .unwrap_or(0.0),
+                wait_s: wait_s.unwrap_or(0.0),
                 random: Draws::keyed([self.seed(), thing.handle, self.objects.serial]).bits(),
                 private: mind.private.0,
                 values: first_value.wrapping_add(index * its.ids.len()),
@@ -106,15 +101,8 @@ impl World {
 
         let width = its.ids.len();
         for (index, (&row, subject)) in rows.iter().zip(&subjects).enumerate() {
-            let mut burdened = false;
-            if let Some(mind) = self.mind_mut(kind, row) {
-                mind.values.copy_from_slice(&values[index * width..][..width]);
-                burdened = std::mem::replace(&mut mind.burden, subject.burden) != subject.burden;
-                mind.due_tick = tick + ticks(subject.wait_s);
-                if matches!(entry, Entry::Tick) {
-                    (mind.ticked, mind.due_tick) = (tick, mind.due_tick.max(tick + 1));
-                }
-            }
+            let own_values = &values[index * width..][..width];
+            let burdened = self.keep_mind(kind, row, entry, subject, own_values);
             match self.objects.kinds[kind].stage() {
                 Stage::Pilots => self.move_controls(row, &flights[index].controls),
                 Stage::Fittings if burdened => self.sum_burdens(row),
@@ -123,6 +111,26 @@ impl World {
             }
         }
         Ok(answer)
+    }
+
+    /// Keeps a subject's values, burden and wait, and says whether the burden has changed.
+    #[inline]
+    fn keep_mind(
+        &mut self,
+        kind: usize,
+        row: usize,
+        entry: Entry,
+        subject: &Subject,
+        values: &[f64],
+    ) -> bool {
+        let tick = self.day.tick;
+        let Some(mind) = self.mind_mut(kind, row) else { return false };
+        mind.values.copy_from_slice(values);
+        mind.due_tick = tick + ticks(subject.wait_s);
+        if matches!(entry, Entry::Tick) {
+            (mind.ticked, mind.due_tick) = (tick, mind.due_tick.max(tick + 1));
+        }
+        std::mem::replace(&mut mind.burden, subject.burden) != subject.burden
     }
 
     fn move_controls(&mut self, rig: usize, wanted: &Controls) {
@@ -174,33 +182,4 @@ impl World {
             }
         }
     }
-}
-
-fn unsoundness(subjects: &[Subject], values: &[f64], flights: &[Flight]) -> Option<&'static str> {
-    let is_moving = |Subject { thing, .. }: &Subject| {
-        (thing.velocity_ecef_mps + thing.rates_body_radps).is_finite()
-            && is_place(thing.position_ecef_m)
-            && thing.attitude().normalize().is_finite()
-    };
-    let is_bearable = |Subject { burden, .. }: &Subject| {
-        (burden.force_body_n + burden.moment_body_nm + burden.mass_kg + burden.drag_area_m2)
-            .is_finite()
-    };
-    let is_steerable = |Flight { controls: c, .. }: &Flight| {
-        let brakes = c.brakes + c.brake_left + c.brake_right + c.speed_brake;
-        (c.pitch + c.roll + c.yaw + c.throttle + c.flaps + c.gear + brakes).is_finite()
-    };
-    let checks = [
-        (subjects.iter().all(is_moving), "its motion"),
-        (subjects.iter().all(is_bearable), "its burden"),
-        (subjects.iter().all(|subject| !subject.wait_s.is_nan()), "its wait"),
-        (values.iter().all(|value| value.is_finite()), "one of its values"),
-        (flights.iter().all(is_steerable), "a control"),
-    ];
-    checks.into_iter().find(|(sound, _)| !sound).map(|(_, what)| what)
-}
-
-/// Whether it is outside the Earth's core, where the horizon has no meaning, and this side of the Moon.
-pub(super) fn is_place(position_ecef_m: DVec3) -> bool {
-    (1e12..1e17).contains(&position_ecef_m.length_squared())
 }

@@ -1,148 +1,19 @@
-//! What meets what within a tick. Each thing is a ball swept along its last move, so nothing passes
-//! through another at any speed. The solid things are filed in a hashed grid whose cells are as large
-//! as the tick demands, so that each weapon looks in just one.
+//! What follows when things meet: weapons strike and are spent, and solid things bounce.
 
 use glam::DVec3;
 use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::description::{Group, Physics};
 
+use super::grid::{Ball, Grid, REACH};
 use super::handles::Place;
 use super::herd::Herd;
-use super::object::Object;
 use crate::world::{Around, Mode};
 use crate::{TICK_S, World};
 
-/// Two things meet within this much of the sum of their radii.
-pub(super) const REACH: f64 = 0.75;
 pub(super) const RESTITUTION: f64 = 0.2;
 /// A change of velocity beyond this costs a hit point for each `HARM_MPS`.
 const HARMLESS_MPS: f64 = 3.0;
 const HARM_MPS: f64 = 2.0;
-const END: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-struct Ball {
-    /// Where the tick left it.
-    to_m: DVec3,
-    move_m: DVec3,
-    reach_m: f64,
-    handle: u64,
-    owner: u64,
-    team: u32,
-}
-
-#[derive(Default)]
-pub(super) struct Grid {
-    balls: Vec<Ball>,
-    cells_per_m: f64,
-    /// The first link of each hash.
-    heads: Vec<u32>,
-    /// A ball, and the next link.
-    links: Vec<(u32, u32)>,
-}
-
-impl Ball {
-    #[inline]
-    fn of(object: &Object, radius_m: f64) -> Ball {
-        let Object { position_ecef_m, velocity_ecef_mps, handle, owner, team, .. } = *object;
-        Ball {
-            to_m: position_ecef_m,
-            move_m: velocity_ecef_mps * TICK_S,
-            reach_m: REACH * radius_m,
-            handle,
-            owner,
-            team,
-        }
-    }
-
-    #[inline]
-    fn middle_m(&self) -> DVec3 {
-        self.to_m - 0.5 * self.move_m
-    }
-
-    fn extent_m(&self) -> f64 {
-        self.reach_m + 0.5 * self.move_m.length()
-    }
-
-    /// The part of the tick after which the two first touch: 0 if they did at its start.
-    #[inline]
-    fn meets(&self, other: &Ball) -> Option<f64> {
-        let closing_m = self.move_m - other.move_m;
-        let apart_m = self.to_m - other.to_m - closing_m;
-        let reach2_m2 = (self.reach_m + other.reach_m).powi(2);
-        if apart_m.length_squared() <= reach2_m2 {
-            return Some(0.0);
-        }
-        // From the closest approach, which keeps its precision however long the move is.
-        let nearest = -apart_m.dot(closing_m) / closing_m.length_squared();
-        let within2_m2 = reach2_m2 - (apart_m + closing_m * nearest).length_squared();
-        let fraction = nearest - (within2_m2 / closing_m.length_squared()).sqrt();
-        (0.0..=1.0).contains(&fraction).then_some(fraction)
-    }
-
-    fn at_m(&self, fraction: f64) -> DVec3 {
-        self.to_m - self.move_m * (1.0 - fraction)
-    }
-}
-
-impl Grid {
-    #[inline]
-    fn cell(&self, at_m: DVec3) -> [i64; 3] {
-        // The offset makes truncation round down.
-        (at_m * self.cells_per_m + 1e9).to_array().map(|place| place as i64)
-    }
-
-    #[inline]
-    fn hash(&self, [x, y, z]: [i64; 3]) -> usize {
-        let mixed = (x ^ y << 21 ^ z << 42) as u64;
-        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.heads.len().trailing_zeros()))
-            as usize
-    }
-
-    /// Files each ball in every cell from which one that extends so far could meet it: 8 at most.
-    fn file(&mut self, weapon_extent_m: f64) {
-        let largest_m = self.balls.iter().map(Ball::extent_m).fold(1.0, f64::max);
-        let margin_m = largest_m.max(weapon_extent_m);
-        self.cells_per_m = (4.0 * (largest_m + margin_m)).recip();
-        self.heads.clear();
-        self.heads.resize((32 * self.balls.len()).next_power_of_two().max(2), END);
-        self.links.clear();
-        for index in 0..self.balls.len() {
-            let (middle_m, extent_m) =
-                (self.balls[index].middle_m(), self.balls[index].extent_m() + margin_m);
-            let (low, high) = (self.cell(middle_m - extent_m), self.cell(middle_m + extent_m));
-            for x in low[0]..=high[0] {
-                for y in low[1]..=high[1] {
-                    for z in low[2]..=high[2] {
-                        let hash = self.hash([x, y, z]);
-                        let next =
-                            std::mem::replace(&mut self.heads[hash], self.links.len() as u32);
-                        self.links.push((index as u32, next));
-                    }
-                }
-            }
-        }
-    }
-
-    /// The balls that this one might meet, some perhaps twice.
-    #[inline]
-    fn near(&self, ball: &Ball) -> impl Iterator<Item = usize> {
-        let link = |at: u32| self.links.get(at as usize);
-        let first = link(self.heads[self.hash(self.cell(ball.middle_m()))]);
-        std::iter::successors(first, move |(_, next)| link(*next)).map(|(index, _)| *index as usize)
-    }
-
-    /// What a weapon meets first, and when.
-    #[inline]
-    fn struck(&self, weapon: &Ball) -> Option<(f64, &Ball)> {
-        let is_fair = |ball: &&Ball| {
-            ball.handle != weapon.owner && (ball.team == 0 || ball.team != weapon.team)
-        };
-        let balls = self.near(weapon).map(|index| &self.balls[index]).filter(is_fair);
-        let met = balls.filter_map(|ball| Some((weapon.meets(ball)?, ball)));
-        met.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.handle.cmp(&b.1.handle)))
-    }
-}
 
 /// The damage that a sudden change of velocity does.
 pub(super) fn impact(change_mps: f64, from: u64, at_ecef_m: DVec3) -> Option<Signal> {
@@ -199,22 +70,9 @@ impl World {
 
         self.for_herds(|herd, around| herd.meet(&grid, around));
 
-        let mut pairs = Vec::new();
-        // Only what moves looks about it, so a crowd that stands still costs nothing however dense.
-        let is_still = |index: usize| grid.balls[index].move_m == DVec3::ZERO;
-        for (index, ball) in grid.balls.iter().enumerate().filter(|(index, _)| !is_still(*index)) {
-            let others = grid.near(ball).filter(|&other| other > index || is_still(other));
-            pairs.extend(
-                others
-                    .filter(|&other| ball.meets(&grid.balls[other]).is_some())
-                    .map(|other| (index, other)),
-            );
+        for pair in grid.pairs() {
+            self.bump(pair.map(|index| &grid.balls[index]));
         }
-        pairs.sort_unstable();
-        pairs.dedup();
-        pairs
-            .into_iter()
-            .for_each(|(one, other)| _ = self.bump([one, other].map(|index| &grid.balls[index])));
         self.objects.grid = grid;
     }
 
@@ -231,11 +89,8 @@ impl World {
                 balls.push(Ball { to_m, move_m, reach_m, handle, owner: handle, team: rig.team });
             }
         }
-        for kind in self
-            .kinds()
-            .iter()
-            .filter(|it| !matches!(it.description.group, Group::Weapons | Group::Effects))
-        {
+        let is_solid = |group| !matches!(group, Group::Weapons | Group::Effects);
+        for kind in self.kinds().iter().filter(|kind| is_solid(kind.description.group)) {
             let whole = kind.objects.iter().filter(|object| object.flags & THING_DESTROYED == 0);
             balls.extend(whole.map(|object| Ball::of(object, kind.description.radius_m)));
         }
@@ -244,15 +99,7 @@ impl World {
     /// Two solid things have touched. Momentum is kept, and each is harmed by its own change of velocity.
     fn bump(&mut self, balls: [&Ball; 2]) -> Option<()> {
         let things = [self.thing(balls[0].handle)?, self.thing(balls[1].handle)?];
-        let is_immune = |thing: &Thing| {
-            self.craft(thing.handle).is_some_and(|(_, craft)| craft.grace_ticks > 0)
-        };
-        if things.iter().any(is_immune)
-            || things.iter().all(|thing| thing.group == GROUP_SCENERY)
-            || things.iter().all(|thing| thing.handle < self.fleet.count() as u64)
-            || things[0].owner == things[1].handle
-            || things[1].owner == things[0].handle
-        {
+        if self.pass_through(&things) {
             return None;
         }
         let fraction = balls[0].meets(balls[1])?;
@@ -271,11 +118,8 @@ impl World {
         let at_ecef_m = balls[1].at_m(fraction) + normal * balls[1].reach_m;
         for (side, away) in [(0, normal), (1, -normal)] {
             let (thing, other) = (&things[side], &things[1 - side]);
-            let share = if lightness[side] > 0.0 {
-                lightness[side] / (lightness[0] + lightness[1])
-            } else {
-                0.0
-            };
+            let both = lightness[0] + lightness[1];
+            let share = if lightness[side] > 0.0 { lightness[side] / both } else { 0.0 };
             let change_mps = (1.0 + RESTITUTION) * closing_mps * share;
             let velocity_mps = match self.place_of(thing.handle)? {
                 Place::Rig(rig) => &mut self.row_mut(rig).craft.body.velocity_ecef_mps,
@@ -298,6 +142,15 @@ impl World {
             harm.into_iter().for_each(|signal| self.send(thing.handle, signal));
         }
         Some(())
+    }
+
+    /// One is immune or has made the other, or both are scenery or copies of the player's aircraft.
+    fn pass_through(&self, things: &[Thing; 2]) -> bool {
+        things.iter().any(|thing| self.has_grace(thing.handle))
+            || things.iter().all(|thing| thing.group == GROUP_SCENERY)
+            || things.iter().all(|thing| thing.handle < self.fleet.count() as u64)
+            || things[0].owner == things[1].handle
+            || things[1].owner == things[0].handle
     }
 
     /// Whether an impact changes its motion.

@@ -2,7 +2,7 @@
 //! while the world is half changed.
 
 use anyhow::{Context, Result};
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 use hardpoint_flight::body::Body;
 use hardpoint_plugin_api::abi::aircraft::Controls;
 use hardpoint_plugin_api::abi::object::*;
@@ -10,12 +10,10 @@ use hardpoint_plugin_api::abi::world::Placing;
 use serde::{Deserialize, Serialize};
 
 use super::MOST_THINGS;
-use super::calling::{FASTEST_MPS, is_place};
 use super::handles::Place;
-use super::kind::ticks;
 use super::making::placed;
 use crate::world::Mode;
-use crate::{Fault, ValueId, World};
+use crate::{Fault, ValueId, World, ticks};
 
 /// Changes that changes cause are followed this deep at once. The rest wait, so that two objects
 /// that answer each other for ever do not stop the clock.
@@ -88,42 +86,23 @@ impl Effect {
     pub fn signal(to: u64, signal: Signal) -> Self {
         Effect::Signal { to, signal, delay_s: 0.0 }
     }
-
-    /// Whether its numbers are all finite, and its places real.
-    pub(super) fn is_sound(&self) -> bool {
-        let is_motion = |position_ecef_m, velocity_mps: DVec3| {
-            is_place(position_ecef_m) && velocity_mps.length() <= FASTEST_MPS
-        };
-        match self {
-            Effect::Spawn { placing, .. } | Effect::Place(_, placing) => {
-                is_motion(placing.position_ecef_m, placing.velocity_ecef_mps)
-                    && DQuat::from_array(placing.body_to_ecef).length().is_finite()
-            }
-            Effect::Signal { signal, delay_s, .. } => {
-                (signal.at_ecef_m + signal.amount + delay_s).is_finite()
-            }
-            Effect::Set(.., value) => value.is_finite(),
-            Effect::Guide(_, guide) => {
-                let Guide { body, acceleration_ecef_mps2, health, .. } = **guide;
-                is_motion(body.position_ecef_m, body.velocity_ecef_mps)
-                    && (acceleration_ecef_mps2 + body.rates_body_radps + health).is_finite()
-                    && body.body_to_ecef.is_normalized()
-            }
-            _ => true,
-        }
-    }
 }
 
 impl World {
     /// Queues a change, which is made before anything next moves. It says whether it was taken: one
     /// with a number that is not finite is not, nor one too many.
     pub fn queue(&self, effect: Effect) -> bool {
-        self.enqueue(effect, true)
+        self.enqueue(Queued { effect, trusted: true })
     }
 
     /// Queues the making of an object or an aircraft. Gives its handle, or `NOBODY` if it is refused.
     pub fn spawn(&self, id: &str, placing: Placing) -> u64 {
-        self.enqueue_spawn(id, placing, true)
+        self.spawn_with(World::queue, id, placing)
+    }
+
+    /// Queues a change that a plugin or a collision asks for, which has no say over remote things.
+    pub(super) fn request(&self, effect: Effect) -> bool {
+        self.enqueue(Queued { effect, trusted: false })
     }
 
     /// The handle that the next thing to be made will have.
@@ -131,13 +110,18 @@ impl World {
         self.objects.handles.borrow().next().unwrap_or(NOBODY)
     }
 
-    pub(super) fn enqueue_spawn(&self, id: &str, placing: Placing, trusted: bool) -> u64 {
+    pub(super) fn spawn_with(
+        &self,
+        queue: impl FnOnce(&World, Effect) -> bool,
+        id: &str,
+        placing: Placing,
+    ) -> u64 {
         let next = self.next_handle();
         let effect = Effect::Spawn { handle: NOBODY, id: id.into(), placing: Box::new(placing) };
-        if self.enqueue(effect, trusted) { next } else { NOBODY }
+        if queue(self, effect) { next } else { NOBODY }
     }
 
-    pub(super) fn enqueue(&self, mut effect: Effect, trusted: bool) -> bool {
+    fn enqueue(&self, Queued { mut effect, trusted }: Queued) -> bool {
         let mut queue = self.objects.queue.borrow_mut();
         if !effect.is_sound() || queue.len() + self.objects.alarms.len() >= MOST_THINGS {
             return false;
@@ -217,10 +201,9 @@ impl World {
             Effect::Name(handle, name) => match self.place_of(handle) {
                 Some(Place::Rig(rig)) => self.objects.rigs[rig].name = name,
                 Some(Place::Object { kind, row }) => {
-                    self.objects.kinds[kind].objects[row]
-                        .more
-                        .iter_mut()
-                        .for_each(|more| more.name.clone_from(&name));
+                    if let Some(more) = &mut self.objects.kinds[kind].objects[row].more {
+                        more.name = name;
+                    }
                 }
                 None => {}
             },

@@ -117,15 +117,18 @@ mod tests {
 
     #[test]
     fn no_handle_comes_back_and_each_fits_a_value() {
-        let (mut handles, mut given) = (Handles::default(), HashSet::new());
-        for _ in 0..LAST_GENERATION + 5 {
+        let mut handles = Handles::default();
+        let mut given = HashSet::from([handles.reserve().unwrap()]);
+        handles.release(1 << 32);
+        // The first slot is all but worn out.
+        handles.generations[0] = LAST_GENERATION - 4;
+        for _ in 0..10 {
             let handle = handles.reserve().unwrap();
+            assert!(given.insert(handle) && handle < 1 << f64::MANTISSA_DIGITS, "{handle}");
             handles.put(handle, Place::Rig(1));
             assert_eq!(handles.place(handle), Some(Place::Rig(1)));
-            assert_eq!(handle as f64 as u64, handle);
             handles.release(handle);
             assert_eq!(handles.place(handle), None);
-            assert!(handle >> 32 > 9 && handle as u32 == 0 || given.insert(handle));
         }
         assert_eq!(handles.generations, [LAST_GENERATION + 1, 6]);
     }

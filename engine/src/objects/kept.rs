@@ -7,10 +7,10 @@ use hardpoint_plugin_api::description::Physics;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::calling::is_place;
 use super::effects::Queued;
 use super::handles::{Handles, Place};
 use super::object::{Mind, More, Object, Rig};
+use super::soundness::is_place;
 use super::supplying::blamed;
 use super::{Deed, Effect, Kind, Objects};
 use crate::plugins::Code;
@@ -145,6 +145,61 @@ impl KeptKind {
     }
 }
 
+/// The fleet and the row of each aircraft, by its handle.
+type Berths = HashMap<u64, (Option<usize>, usize)>;
+
+impl Objects {
+    /// Gives the new place of each kept kind that is now a fitting or a pilot.
+    fn revive_kinds(
+        &mut self,
+        kept: &Kept,
+        codes: Codes,
+        tick: u64,
+    ) -> Result<Vec<Option<usize>>, Fault> {
+        let mut aboard = Vec::new();
+        for old in &kept.kinds {
+            let index = self.kinds.len();
+            let mut kind =
+                codes(&old.version).map(|code| blamed(code, Kind::create)).transpose()?;
+            match kind.as_mut().filter(|kind| !kind.is_aboard()) {
+                Some(kind) => old.fill(kind, tick)?,
+                None => old.objects.iter().for_each(|object| self.leave_out(object.handle)),
+            }
+            for (row, object) in kind.iter().flat_map(|kind| &kind.objects).enumerate() {
+                self.handles.get_mut().put(object.handle, Place::Object { kind: index, row });
+            }
+            aboard.push(kind.as_ref().is_some_and(Kind::is_aboard).then_some(index));
+            self.kinds.extend(kind);
+        }
+        Ok(aboard)
+    }
+
+    fn revive_rigs(
+        &mut self,
+        kept: &Kept,
+        berths: &Berths,
+        aboard: &[Option<usize>],
+    ) -> Result<(), Fault> {
+        for (old, saved) in kept.rigs.iter().zip(&kept.saved) {
+            let Some(&(fleet, row)) = berths.get(&old.handle) else {
+                self.leave_out(old.handle);
+                continue;
+            };
+            self.handles.get_mut().put(old.handle, Place::Rig(self.rigs.len()));
+            let (minds, name) = (Vec::new(), old.name.clone());
+            // It is added first, so that after a fault its minds are dropped with the rest.
+            let rig = self.rigs.push_mut(Rig { fleet, row, minds, name, ..*old });
+            for ((was, mind), saved) in old.minds.iter().zip(saved) {
+                if let Some(kind) = aboard[*was] {
+                    let mind = kept.kinds[*was].revive(&self.kinds[kind], mind, saved)?;
+                    rig.minds.push((kind, mind));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
 impl World {
     pub(crate) fn keep_objects(&self) -> Result<Kept, Fault> {
         let objects = &self.objects;
@@ -176,32 +231,22 @@ impl World {
             alarms: objects.alarms.iter().map(|(when, alarm)| (*when, *alarm)).collect(),
             serial: objects.serial,
             missing: objects.missing.clone(),
-            deeds: objects.deeds[1].clone(),
+            deeds: objects.new_deeds.clone(),
         })
     }
 
     /// Takes up kept objects in place of its own. If they cannot be made, its own stay.
     pub(crate) fn restore_objects(&mut self, kept: &Kept, codes: Codes) -> Result<(), Fault> {
         let mut objects = Objects::default();
-        let mut handles = kept.handles.vacated();
-        let (mut places, mut left_out) = (Vec::new(), Vec::new());
-        for old in &kept.kinds {
-            let mut kind =
-                codes(&old.version).map(|code| blamed(code, Kind::create)).transpose()?;
-            match kind.as_mut().filter(|kind| !kind.is_aboard()) {
-                Some(kind) => old.fill(kind, self.day.tick)?,
-                None => left_out.extend(old.objects.iter().map(|object| object.handle)),
-            }
-            for (row, object) in kind.iter().flat_map(|kind| &kind.objects).enumerate() {
-                handles.put(object.handle, Place::Object { kind: objects.kinds.len(), row });
-            }
-            places.push(kind.as_ref().filter(|kind| kind.is_aboard()).map(|_| objects.kinds.len()));
-            objects.kinds.extend(kind);
-        }
-        let mut berths: HashMap<_, _> = (0..self.fleet.count())
-            .take(kept.rigs.len())
-            .map(|row| (row as u64, (None, row)))
-            .collect();
+        (objects.awake, objects.serial) = (kept.awake, kept.serial);
+        (objects.missing, objects.new_deeds) = (kept.missing.clone(), kept.deeds.clone());
+        *objects.handles.get_mut() = kept.handles.vacated();
+        objects.queue.get_mut().extend(kept.queue.iter().cloned());
+        objects.alarms.extend(kept.alarms.iter().copied());
+        let aboard = objects.revive_kinds(kept, codes, self.day.tick)?;
+
+        let copies = (0..self.fleet.count()).take(kept.rigs.len());
+        let mut berths: Berths = copies.map(|row| (row as u64, (None, row))).collect();
         let mut changed = Vec::new();
         for old in &kept.fleets {
             let Some(code) = codes(&old.version) else { continue };
@@ -210,33 +255,8 @@ impl World {
             berths.extend(old.numbers().enumerate().map(|(row, handle)| (handle, (fleet, row))));
             objects.fleets.push(Fleet::restore(old, blamed(code, Model::create)?)?);
         }
-        for (old, saved) in kept.rigs.iter().zip(&kept.saved) {
-            let Some(&(fleet, row)) = berths.get(&old.handle) else {
-                left_out.push(old.handle);
-                continue;
-            };
-            handles.put(old.handle, Place::Rig(objects.rigs.len()));
-            let rig = objects.rigs.push_mut(Rig {
-                fleet,
-                row,
-                minds: Vec::new(),
-                name: old.name.clone(),
-                ..*old
-            });
-            for ((was, mind), saved) in old.minds.iter().zip(saved) {
-                if let Some(kind) = places[*was] {
-                    rig.minds
-                        .push((kind, kept.kinds[*was].revive(&objects.kinds[kind], mind, saved)?));
-                }
-            }
-        }
-        (objects.awake, objects.serial) = (kept.awake, kept.serial);
-        left_out.iter().for_each(|&handle| handles.release(handle));
-        *objects.handles.get_mut() = handles;
-        objects.queue.get_mut().extend(kept.queue.iter().cloned());
-        objects.alarms.extend(kept.alarms.iter().copied());
-        (objects.missing, objects.deeds[1]) = (kept.missing.clone(), kept.deeds.clone());
-        objects.deeds[1].extend(left_out.into_iter().map(Deed::left_out));
+        objects.revive_rigs(kept, &berths, &aboard)?;
+
         objects.reports = std::mem::take(&mut self.objects.reports);
         self.objects = objects;
         (0..self.objects.rigs.len()).for_each(|rig| self.sum_burdens(rig));

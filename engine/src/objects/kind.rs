@@ -13,7 +13,7 @@ use hardpoint_plugin_api::sdk::world::tag;
 use super::object::{Mind, Object};
 use super::values::value_id;
 use crate::plugins::{Code, Instance, Private};
-use crate::{Fault, TICKS_PER_S, ValueId, Version};
+use crate::{Fault, ValueId, Version, ticks};
 
 const PATIENCE_MS: u64 = 1_500;
 const MOST_VALUES: usize = 1_000;
@@ -185,11 +185,6 @@ impl Drop for Kind {
         let minds = self.objects.iter().flat_map(|object| &object.more).map(|more| &more.mind);
         minds.for_each(|mind| self.drop_mind(mind));
     }
-}
-
-/// The nearest whole number of ticks, which can be added to any tick.
-pub(super) fn ticks(seconds: f64) -> u64 {
-    ((seconds * TICKS_PER_S as f64 + 0.5) as u64).min(1 << 52)
 }
 
 fn validate(description: &ObjectDescription, ids: &[ValueId]) -> Result<()> {

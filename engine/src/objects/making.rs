@@ -7,9 +7,9 @@ use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::abi::world::Placing;
 use hardpoint_plugin_api::description::Physics;
 
+use super::DeedKind;
 use super::handles::Place;
-use super::object::{Mind, More, Object, facing};
-use super::{Deed, DeedKind};
+use super::object::{More, Object, facing};
 use crate::{Fault, World};
 
 impl World {
@@ -27,8 +27,7 @@ impl World {
         } else if let Some(fleet) = self.fleet_named(id) {
             self.add_aircraft(handle, fleet, &placing)?;
         } else {
-            self.objects.handles.get_mut().release(handle);
-            self.objects.deeds[1].push(Deed::left_out(handle));
+            self.objects.leave_out(handle);
             return Ok(());
         }
         let created = Signal {
@@ -93,20 +92,6 @@ impl World {
         if its.is_tracked() {
             self.objects.forget_places();
         }
-    }
-}
-
-impl More {
-    pub(super) fn fresh(mind: Mind) -> Box<More> {
-        let (body_to_ecef, rates_body_radps, acceleration_ecef_mps2, name) = Default::default();
-        Box::new(More {
-            body_to_ecef,
-            rates_body_radps,
-            acceleration_ecef_mps2,
-            health: 1.0,
-            name,
-            mind,
-        })
     }
 }
 

@@ -5,6 +5,7 @@ mod aircraft;
 mod calling;
 mod collision;
 mod effects;
+mod grid;
 mod handles;
 mod herd;
 mod kept;
@@ -17,6 +18,7 @@ mod posing;
 mod seeing;
 pub(crate) mod service;
 mod signals;
+mod soundness;
 mod supplying;
 mod values;
 
@@ -25,7 +27,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use effects::{Effect, Guide};
 use handles::Handles;
-use hardpoint_plugin_api::abi::object::Signal;
+use hardpoint_plugin_api::abi::object::{SIGNAL_REMOVE, Signal, Thing};
 pub use kept::Codes;
 pub(crate) use kept::Kept;
 pub use kind::Kind;
@@ -53,18 +55,21 @@ pub(crate) struct Objects {
     rigs: Vec<Rig>,
     handles: RefCell<Handles>,
     queue: RefCell<VecDeque<effects::Queued>>,
-    /// By tick and serial number.
+    /// By tick and serial number. The state hash covers them all, so one whose thing has gone is
+    /// kept until it is due.
     alarms: BTreeMap<(u64, u64), (u64, Signal)>,
     /// Counts calls and alarms, so that no two draw the same numbers or tie.
     serial: u64,
     /// Ids that were asked for and that nothing offers.
     missing: Vec<String>,
-    /// Those of the last whole tick, and those since.
-    deeds: [Vec<Deed>; 2],
+    /// Of the last whole tick.
+    deeds: Vec<Deed>,
+    /// Since then.
+    new_deeds: Vec<Deed>,
     pub reports: Vec<(String, String)>,
     /// Where things are, for searches. It is made when one is first needed after a move.
     blips: OnceCell<seeing::Blips>,
-    grid: collision::Grid,
+    grid: grid::Grid,
 }
 
 impl Objects {
@@ -72,6 +77,13 @@ impl Objects {
     #[inline]
     pub fn forget_places(&mut self) {
         self.blips.take();
+    }
+
+    /// Gives up a thing whose type no plugin offers. Only its handle is known.
+    fn leave_out(&mut self, handle: u64) {
+        self.handles.get_mut().release(handle);
+        let (thing, signal) = (Thing { handle, ..Thing::default() }, Signal::new(SIGNAL_REMOVE));
+        self.new_deeds.push(Deed { kind: DeedKind::Removed, thing, signal });
     }
 }
 
@@ -101,8 +113,8 @@ impl World {
         self.watch_aircraft();
         self.ring_alarms();
         self.make_changes()?;
-        self.objects.deeds.swap(0, 1);
-        self.objects.deeds[1].clear();
+        std::mem::swap(&mut self.objects.deeds, &mut self.objects.new_deeds);
+        self.objects.new_deeds.clear();
         if !self.director.is_idle() || self.has_lost_player() {
             self.direct();
         }

@@ -10,10 +10,11 @@ use hardpoint_plugin_api::abi::object::*;
 use hardpoint_plugin_api::description::{Group, ObjectDescription, Physics};
 use hardpoint_scenery::TALLEST_BUILDING_M;
 
-use super::calling::{FASTEST_MPS, is_place};
-use super::collision::{REACH, RESTITUTION, impact};
+use super::collision::{RESTITUTION, impact};
+use super::grid::REACH;
 use super::herd::Herd;
 use super::object::{Object, coasted};
+use super::soundness::{FASTEST_MPS, FASTEST_SPIN_RADPS, is_place};
 use crate::TICK_S;
 use crate::world::{Around, Day};
 
@@ -24,6 +25,10 @@ const AIR_TICKS: u64 = 8;
 const SLOPE: f64 = 2.0;
 /// Of a rigid body on the ground.
 const FRICTION: f64 = 0.5;
+/// A rigid body that meets the ground more slowly is not told.
+const RESTING_MPS: f64 = 1.0;
+/// The move of anything faster is too long to search for the scenery's buildings.
+const WALLS_STOP_MPS: f64 = 1e4;
 
 impl Herd<'_> {
     /// Moves them by a tick.
@@ -122,7 +127,7 @@ impl Object {
         let more = self.more.as_mut().expect("it had more");
         let sound = is_place(self.position_ecef_m)
             && self.velocity_ecef_mps.length() <= FASTEST_MPS
-            && more.rates_body_radps.length() < 1e4;
+            && more.rates_body_radps.length() < FASTEST_SPIN_RADPS;
         if !sound {
             self.set_body(&before, physics);
             return false;
@@ -185,7 +190,7 @@ impl Object {
         if height_m > 0.0 {
             let (from_m, to_m) =
                 (self.position_ecef_m - velocity_mps * TICK_S, self.position_ecef_m);
-            let low = height_m < roofs_m && velocity_mps.length() < 1e4;
+            let low = height_m < roofs_m && velocity_mps.length() < WALLS_STOP_MPS;
             let walled = low && around.scenery.building_between(from_m, to_m, 0.0).is_some();
             return walled.then(|| [Some(landed(to_m, velocity_mps.length())), spent]);
         }
@@ -208,7 +213,7 @@ impl Object {
                 .clamp_length_max(FRICTION * change_mps / description.radius_m);
         }
         let at_ecef_m = self.position_ecef_m;
-        (closing_mps > 1.0)
+        (closing_mps > RESTING_MPS)
             .then(|| [Some(landed(at_ecef_m, closing_mps)), impact(change_mps, NOBODY, at_ecef_m)])
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use hardpoint_flight::body::Body;
 use hardpoint_flight::earth::Local;
-use hardpoint_plugin_api::abi::object::Burden;
+use hardpoint_plugin_api::abi::object::{Burden, THING_HUMAN};
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
@@ -34,7 +34,8 @@ pub struct Object {
     pub(super) more: Option<Box<More>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The rest of an object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct More {
     /// None for a point, which lies along its velocity.
     pub body_to_ecef: Option<DQuat>,
@@ -43,6 +44,12 @@ pub(super) struct More {
     pub health: f64,
     pub name: String,
     pub mind: Mind,
+}
+
+impl More {
+    pub fn fresh(mind: Mind) -> Box<More> {
+        Box::new(More { health: 1.0, mind, ..More::default() })
+    }
 }
 
 /// What a plugin keeps for one object, fitting or pilot.
@@ -77,6 +84,18 @@ pub(super) struct Rig {
 }
 
 impl Rig {
+    /// Of the player's aircraft, or of one of its copies.
+    pub fn of_copy(row: usize) -> Rig {
+        let flags = if row == 0 { THING_HUMAN } else { 0 };
+        Rig { handle: row as u64, row, flags, ..Rig::default() }
+    }
+
+    /// The kinds of its fittings and its pilot.
+    #[inline]
+    pub fn aboard(&self) -> impl Iterator<Item = usize> {
+        self.minds.iter().map(|(kind, _)| *kind)
+    }
+
     #[inline]
     pub fn mind(&self, kind: usize) -> Option<&Mind> {
         self.minds.iter().find(|(its, _)| *its == kind).map(|(_, mind)| mind)

@@ -24,9 +24,7 @@ impl World {
                     let instance = self.fleet_of(&self.objects.rigs[rig]).model.instance();
                     return instance.map_or(Ok(()), |instance| instance.command(private, line));
                 }
-                let aboard = self.objects.rigs[rig].minds.iter().map(|(kind, _)| *kind);
-                let pilots = (0..kinds.len()).filter(|&kind| kinds[kind].stage() == Stage::Pilots);
-                (aboard.chain(pilots).find(|&kind| kinds[kind].has_command(name)), rig)
+                (self.crew(rig).find(|&kind| kinds[kind].has_command(name)), rig)
             }
         };
         let kind = kind.with_context(|| {

@@ -11,12 +11,19 @@ use super::{Deed, Kind};
 use crate::world::{Craft, Fleet, Mode};
 use crate::{Model, TICK_S, World};
 
-pub(super) const AIRCRAFT_HIT_POINTS: f64 = 10.0;
+const AIRCRAFT_HIT_POINTS: f64 = 10.0;
 
 /// The things that a search can find, sorted along the axis on which they are most spread out.
 pub(super) struct Blips {
     axis: usize,
-    sorted: Vec<(DVec3, u64, u32)>,
+    sorted: Vec<Blip>,
+}
+
+#[derive(Clone, Copy)]
+struct Blip {
+    at_ecef_m: DVec3,
+    handle: u64,
+    group: u32,
 }
 
 impl World {
@@ -47,7 +54,7 @@ impl World {
 
     /// What was made, harmed and removed in the last tick, and between it and the one before.
     pub fn deeds(&self) -> &[Deed] {
-        &self.objects.deeds[0]
+        &self.objects.deeds
     }
 
     pub(crate) fn fleets(&self) -> impl Iterator<Item = &Fleet> {
@@ -196,12 +203,12 @@ impl World {
             found.truncate(count);
         };
         // Outward both ways in turn, while the range shrinks to that of the furthest one wanted.
-        let middle = sorted.partition_point(|blip| blip.0[*axis] < centre_ecef_m[*axis]);
+        let middle = sorted.partition_point(|blip| blip.at_ecef_m[*axis] < centre_ecef_m[*axis]);
         for step in 0.. {
             let sides = [middle + step, middle.wrapping_sub(step + 1)].map(|at| sorted.get(at));
             let mut within = false;
-            for &(at_m, handle, group) in sides.into_iter().flatten() {
-                let apart_m = at_m - centre_ecef_m;
+            for &Blip { at_ecef_m, handle, group } in sides.into_iter().flatten() {
+                let apart_m = at_ecef_m - centre_ecef_m;
                 within |= apart_m[*axis].powi(2) <= range2_m2;
                 if group & groups != 0 && apart_m.length_squared() <= range2_m2 {
                     found.push((apart_m.length_squared(), handle));
@@ -220,27 +227,18 @@ impl World {
     }
 
     fn blips(&self) -> Blips {
-        let aircraft = self
-            .aircraft()
-            .filter(|(_, craft)| craft.mode != Mode::Absent)
-            .map(|(_, craft)| (craft.body.position_ecef_m, craft.number, GROUP_AIRCRAFT));
-        let mut sorted: Vec<_> = aircraft.collect();
+        let blip = |at_ecef_m, handle, group| Blip { at_ecef_m, handle, group };
+        let crafts = self.aircraft().map(|(_, craft)| craft).filter(|it| it.mode != Mode::Absent);
+        let mut sorted: Vec<_> =
+            crafts.map(|it| blip(it.body.position_ecef_m, it.number, GROUP_AIRCRAFT)).collect();
         for kind in self.kinds().iter().filter(|kind| kind.is_tracked()) {
             let group = kind.description.group as u32;
-            sorted.extend(kind.objects.iter().map(|it| (it.position_ecef_m, it.handle, group)));
+            sorted.extend(kind.objects.iter().map(|it| blip(it.position_ecef_m, it.handle, group)));
         }
-        let spread_m: DVec3 = sorted.windows(2).map(|pair| (pair[0].0 - pair[1].0).abs()).sum();
-        let axis = spread_m.max_position();
-        sorted.sort_unstable_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
+        let gaps_m = sorted.windows(2).map(|pair| (pair[0].at_ecef_m - pair[1].at_ecef_m).abs());
+        let axis = gaps_m.sum::<DVec3>().max_position();
+        sorted.sort_unstable_by(|a, b| a.at_ecef_m[axis].total_cmp(&b.at_ecef_m[axis]));
         Blips { axis, sorted }
-    }
-}
-
-impl Rig {
-    /// Of the player's aircraft, or of one of its copies.
-    pub(super) fn of_copy(row: usize) -> Rig {
-        let flags = if row == 0 { THING_HUMAN } else { 0 };
-        Rig { handle: row as u64, row, flags, ..Rig::default() }
     }
 }
 

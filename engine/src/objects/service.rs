@@ -9,12 +9,13 @@ use hardpoint_plugin_api::abi::{Bytes, FAILED, OK, Sink, Status};
 use hardpoint_scenery::Surface;
 
 use super::Effect;
-use super::calling::is_place;
+use super::soundness::is_place;
 use crate::drivers::Rights;
 use crate::plugins::linker::with_scene;
 use crate::{ValueId, World};
 
-const TEXT_CHARS: usize = 1_000;
+/// A plugin's text is cut to this.
+const TEXT_BYTES: usize = 1_000;
 
 pub(crate) static SERVICE: WorldService = WorldService {
     size: size_of::<WorldService>() as u32,
@@ -50,7 +51,7 @@ fn ask(effect: Effect) -> Status {
             (Rights::Pilot, Effect::Order(handle, _)) => is_piloted(handle),
             _ => false,
         };
-        allowed && scene.world.enqueue(effect, false)
+        allowed && scene.world.request(effect)
     });
     if taken == Some(true) { OK } else { FAILED }
 }
@@ -60,7 +61,7 @@ fn ask(effect: Effect) -> Status {
 unsafe fn text(bytes: Bytes) -> String {
     // SAFETY: the caller's promise.
     let text = unsafe { bytes.as_text() };
-    text[..text.floor_char_boundary(TEXT_CHARS)].trim().into()
+    text[..text.floor_char_boundary(TEXT_BYTES)].trim().into()
 }
 
 unsafe extern "C" fn thing(handle: u64, out: *mut Thing) -> Status {
@@ -103,7 +104,8 @@ unsafe extern "C" fn spawn(id: Bytes, placing: *const Placing) -> u64 {
     // SAFETY: both are lent.
     let (id, placing) = unsafe { (text(id), *placing) };
     let made = with_scene(|scene| {
-        (scene.rights == Rights::Object).then(|| scene.world.enqueue_spawn(&id, placing, false))
+        let may = scene.rights == Rights::Object;
+        may.then(|| scene.world.spawn_with(World::request, &id, placing))
     });
     made.flatten().unwrap_or(NOBODY)
 }

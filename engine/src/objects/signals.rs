@@ -8,9 +8,6 @@ use super::handles::Place;
 use super::kind::Entry;
 use crate::{Fault, World};
 
-/// How long the wreck of an aircraft other than the player's lies there.
-pub(super) const WRECK_S: f64 = 30.0;
-
 /// Something that became of a thing, for scores and for other computers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deed {
@@ -23,13 +20,9 @@ pub struct Deed {
 }
 
 impl Deed {
-    /// Of a thing that has gone because no plugin offers its type. Only its handle is known.
-    pub(super) fn left_out(handle: u64) -> Deed {
-        Deed {
-            kind: DeedKind::Removed,
-            thing: Thing { handle, ..Thing::default() },
-            signal: Signal::new(SIGNAL_REMOVE),
-        }
+    /// Whether the thing has been destroyed, or has gone.
+    pub(crate) fn is_loss(&self) -> bool {
+        matches!(self.kind, DeedKind::Destroyed | DeedKind::Removed)
     }
 }
 
@@ -61,32 +54,31 @@ impl World {
     }
 
     pub(super) fn send(&self, to: u64, signal: Signal) {
-        self.enqueue(Effect::signal(to, signal), false);
+        self.request(Effect::signal(to, signal));
     }
 
     pub(super) fn note(&mut self, kind: DeedKind, handle: u64, signal: Signal) {
         if let Some(thing) = self.thing(handle) {
-            self.objects.deeds[1].push(Deed { kind, thing, signal });
+            self.objects.new_deeds.push(Deed { kind, thing, signal });
         }
     }
 
     /// Lets a thing hear a signal, and does nothing more.
     pub(super) fn tell(&mut self, to: u64, signal: &Signal) -> Result<(), Fault> {
-        let (kinds, row) = match self.place_of(to) {
-            Some(Place::Object { kind, row }) => {
-                return self.call(kind, &[row], Entry::Signal(signal)).map(drop);
-            }
-            Some(Place::Rig(rig)) => {
-                (self.objects.rigs[rig].minds.iter().map(|(kind, _)| *kind), rig)
-            }
-            None => return Ok(()),
+        let hear = |world: &mut World, kind, row| {
+            world.call(kind, &[row], Entry::Signal(signal)).map(drop)
         };
-        let kinds: Vec<_> = kinds.collect();
-        kinds
-            .into_iter()
-            .try_for_each(|kind| self.call(kind, &[row], Entry::Signal(signal)).map(drop))
+        match self.place_of(to) {
+            Some(Place::Object { kind, row }) => hear(self, kind, row),
+            Some(Place::Rig(rig)) => {
+                let aboard: Vec<_> = self.objects.rigs[rig].aboard().collect();
+                aboard.into_iter().try_for_each(|kind| hear(self, kind, rig))
+            }
+            None => Ok(()),
+        }
     }
 
+    /// Acts on a signal, and lets the thing hear it. Only the host is `trusted` with remote things.
     pub(super) fn deliver(&mut self, to: u64, signal: Signal, trusted: bool) -> Result<(), Fault> {
         let Some(place) = self.place_of(to) else { return Ok(()) };
         let foreign = !trusted && self.is_remote(to);
@@ -125,12 +117,16 @@ impl World {
         match place {
             Place::Rig(rig) => self.row_mut(rig).craft.health = health,
             Place::Object { kind, row } => {
-                self.objects.kinds[kind].objects[row]
-                    .more
-                    .iter_mut()
-                    .for_each(|more| more.health = health);
+                if let Some(more) = &mut self.objects.kinds[kind].objects[row].more {
+                    more.health = health;
+                }
             }
         }
+    }
+
+    /// Whether it is an aircraft that has only just been made, changed or relocated.
+    pub(super) fn has_grace(&self, handle: u64) -> bool {
+        self.craft(handle).is_some_and(|(_, craft)| craft.grace_ticks > 0)
     }
 
     fn harm(&mut self, to: u64, signal: Signal, trusted: bool) -> Result<(), Fault> {
@@ -139,8 +135,7 @@ impl World {
         let friendly =
             by.is_some_and(|by| by.team != 0 && by.team == thing.team) && signal.cause != 0;
         // Whether a remote aircraft is immune is for its own computer to say.
-        let immune = !thing.is(THING_REMOTE)
-            && self.craft(to).is_some_and(|(_, craft)| craft.grace_ticks > 0);
+        let immune = !thing.is(THING_REMOTE) && self.has_grace(to);
         if !trusted && self.is_remote(signal.from) || friendly || immune || signal.amount <= 0.0 {
             return Ok(());
         }

@@ -1,6 +1,6 @@
 //! The values of objects, fittings and pilots. Those of the last two are their aircraft's.
 
-use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
+use hardpoint_plugin_api::abi::object::{OBJECT, PILOT, PLAYER};
 use hardpoint_plugin_api::description::{ObjectDescription, ObjectValue, Physics};
 
 use super::Kind;
@@ -61,14 +61,11 @@ impl World {
         match self.place_of(handle)? {
             Place::Object { kind, row } => Some((kind, row, kinds[kind].column(id)?)),
             Place::Rig(rig) => {
-                let its = &self.objects.rigs[rig];
                 // An aircraft's own value hides a fitting's of the same name.
-                if self.fleet_of(its).model.own(id).is_some() {
+                if self.fleet_of(&self.objects.rigs[rig]).model.own(id).is_some() {
                     return None;
                 }
-                let aboard = its.minds.iter().map(|(kind, _)| *kind);
-                let pilots = (0..kinds.len()).filter(|&kind| kinds[kind].stage() == Stage::Pilots);
-                aboard.chain(pilots).find_map(|kind| Some((kind, rig, kinds[kind].column(id)?)))
+                self.crew(rig).find_map(|kind| Some((kind, rig, kinds[kind].column(id)?)))
             }
         }
     }
@@ -91,7 +88,7 @@ impl World {
 
     /// One of the player's fittings' or pilots' values, for people.
     pub(crate) fn describe_fitted(&self, id: ValueId) -> Option<ValueInfo> {
-        let (kind, _, column) = self.cell(0, id)?;
+        let (kind, _, column) = self.cell(PLAYER, id)?;
         Some(info(id, &self.kinds()[kind].description.values[column]))
     }
 

@@ -41,6 +41,12 @@ pub const TICKS_PER_S: u64 = 120;
 /// The length of a tick.
 pub const TICK_S: f64 = 1.0 / TICKS_PER_S as f64;
 
+/// The nearest whole number of ticks, which can be added to any tick. A time below 0 gives none.
+#[inline]
+pub fn ticks(seconds: f64) -> u64 {
+    ((seconds * TICKS_PER_S as f64 + 0.5) as u64).min(1 << 52)
+}
+
 /// Aircraft, objects, air and ground. It reads no clock and no file.
 pub struct World {
     pub(crate) day: Day,

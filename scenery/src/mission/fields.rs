@@ -1,8 +1,6 @@
 //! The kinds of value in a scenario file. Each refuses what is out of its range as it is read, so
 //! that the error has its place.
 
-use std::str::FromStr;
-
 use hardpoint_files::quantity::{Angle, Length, Quantity, Ratio, Speed, Time};
 use hardpoint_files::{Dimension, number};
 use serde::Deserialize;
@@ -114,10 +112,10 @@ impl Condition {
     }
 }
 
-impl FromStr for Condition {
-    type Err = &'static str;
+impl TryFrom<String> for Condition {
+    type Error = &'static str;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
+    fn try_from(text: String) -> Result<Self, Self::Error> {
         let parse = |sign: &str| {
             let (value, limit) = text.split_once(sign)?;
             let holds = ['<', '=', '>'].map(|side| sign.contains(side));
@@ -126,13 +124,5 @@ impl FromStr for Condition {
         let found = ["<=", ">=", "==", "<", ">", "="].into_iter().find_map(parse);
         found
             .ok_or("expected a value, a sign and a plain number, as in \"position/height-m > 150\"")
-    }
-}
-
-impl TryFrom<String> for Condition {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
     }
 }

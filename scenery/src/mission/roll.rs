@@ -31,7 +31,15 @@ pub struct Roll {
 
 impl Roll {
     pub(super) fn call(script: &Script, text: &Text) -> Result<Roll> {
-        let (mut roll, mut placed) = (Roll::default(), 0u32);
+        let mut roll = Roll::default();
+        roll.add_places(script, text)?;
+        roll.check_waits(script, text)?;
+        roll.add_objectives(script, text)?;
+        Ok(roll)
+    }
+
+    fn add_places(&mut self, script: &Script, text: &Text) -> Result<()> {
+        let mut placed = 0u32;
         for written in &script.places {
             let place = written.get_ref();
             placed = placed.saturating_add(place.count());
@@ -39,23 +47,26 @@ impl Roll {
                 let cause = format!("a count is 1 or more, and {MOST_PLACED} at most in all");
                 return Err(text.error_at(written.span().start, cause));
             }
-            let next = roll.groups.len();
-            let index = *roll.by_name.entry(place.name().trim().to_lowercase()).or_insert(next);
+            let next = self.groups.len();
+            let index = *self.by_name.entry(key(place.name())).or_insert(next);
             if index == next {
                 let name = place.name().into();
-                roll.groups.push(Group { name, total: 0, followers: Vec::new() });
+                self.groups.push(Group { name, total: 0, followers: Vec::new() });
             }
-            let total = &mut roll.groups[index].total;
+            let total = &mut self.groups[index].total;
             *total = total.saturating_add(place.count()).saturating_add(place.replacements.0);
-            roll.of_places.push(index);
+            self.of_places.push(index);
         }
         for (index, place) in script.places.iter().enumerate() {
             if let Some(after) = &place.get_ref().after {
-                let group = roll.find(after, text)?;
-                roll.groups[group].followers.push(index);
+                let group = self.find(after, text)?;
+                self.groups[group].followers.push(index);
             }
         }
-        roll.check_waits(script, text)?;
+        Ok(())
+    }
+
+    fn add_objectives(&mut self, script: &Script, text: &Text) -> Result<()> {
         for (index, objective) in script.objectives.iter().enumerate() {
             let refuse = |cause: String| text.error_at(objective.span().start, cause);
             if index == MOST_OBJECTIVES {
@@ -64,15 +75,15 @@ impl Roll {
             let objective = objective.get_ref();
             check_objective(objective).map_err(|cause| refuse(cause.into()))?;
             let name = objective.destroy.as_ref().or(objective.protect.as_ref());
-            let group = name.map(|name| roll.find(name, text)).transpose()?;
-            let quota = group.map(|group| Ok((group, roll.quota(group, objective)?)));
-            roll.of_objectives.push(quota.transpose().map_err(refuse)?);
+            let group = name.map(|name| self.find(name, text)).transpose()?;
+            let quota = group.map(|group| Ok((group, self.quota(group, objective)?)));
+            self.of_objectives.push(quota.transpose().map_err(refuse)?);
         }
-        Ok(roll)
+        Ok(())
     }
 
     fn find(&self, name: &Word, text: &Text) -> Result<usize> {
-        self.by_name.get(&name.get_ref().trim().to_lowercase()).copied().ok_or_else(|| {
+        self.by_name.get(&key(name.get_ref())).copied().ok_or_else(|| {
             let hint = did_you_mean(name.get_ref(), self.groups.iter().map(|group| &group.name));
             let cause = format!("no [[place]] has the name `{}`{hint}", name.get_ref());
             text.error_at(name.span().start, cause)
@@ -112,6 +123,11 @@ impl Roll {
             Err(text.error_at(after.span().start, cause))
         })
     }
+}
+
+/// Names are the same in any letter case.
+fn key(name: &str) -> String {
+    name.trim().to_lowercase()
 }
 
 fn check_objective(objective: &Objective) -> std::result::Result<(), &'static str> {
