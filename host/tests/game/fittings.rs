@@ -5,7 +5,7 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_scenery::Scenario;
 
 use crate::arena::Arena;
-use crate::common::{Home, hardpoint, words};
+use crate::common::{Home, Report, hardpoint, words};
 
 const NONE: f64 = NOBODY as f64;
 
@@ -15,14 +15,13 @@ fn stores_weigh_and_drag_until_they_are_jettisoned_and_an_unarmed_aircraft_has_n
     let (clean, woken) = (after(""), after("--at '0 radar on'"));
     assert_eq!(woken.value("air/true-speed-mps"), clean.value("air/true-speed-mps"));
     let (laden, rid) = (after("--at '0 weapon bomb'"), after("--at '0 arm all' --at '0 jettison'"));
-    let extra_kg =
-        |it: &crate::common::Report| it.value("mass/total-kg") - clean.value("mass/total-kg");
+    let extra_kg = |it: &Report| it.value("mass/total-kg") - clean.value("mass/total-kg");
     let clicked = "--at '0 set controls/trigger 1' --at '0.1 set controls/trigger 0'";
     assert!((45.0..55.0).contains(&extra_kg(&after(clicked))));
     assert!(extra_kg(&after(&format!("{clicked} --at '1 weapon next'"))) > 2000.0);
     assert!((extra_kg(&laden) - 2493.1).abs() < 1.0, "{}", extra_kg(&laden));
     assert!((extra_kg(&rid) - 51.1).abs() < 1.0, "{}", extra_kg(&rid));
-    let energy_m = |it: &crate::common::Report| {
+    let energy_m = |it: &Report| {
         it.value("position/altitude-m") + it.value("air/true-speed-mps").powi(2) / 19.62
     };
     assert!(energy_m(&laden) < energy_m(&rid) - 10.0, "{} {}", energy_m(&laden), energy_m(&rid));
@@ -42,7 +41,7 @@ fn each_radar_mode_picks_the_nearest_in_its_field_and_lock_mode_holds_it() {
     let pick = |arena: &mut Arena, lines: &str| {
         arena.order(PLAYER, lines);
         arena.run(0.25);
-        (arena.value(PLAYER, "radar/target"), arena.value(PLAYER, "radar/locked"))
+        (arena.value("radar/target"), arena.value("radar/locked"))
     };
     assert_eq!(pick(&mut arena, "radar on"), (NONE, 0.0), "it needs a weapon");
     assert_eq!(pick(&mut arena, "weapon gun"), (behind, 1.0));
@@ -62,7 +61,7 @@ fn each_radar_mode_picks_the_nearest_in_its_field_and_lock_mode_holds_it() {
 #[test]
 fn the_radar_skips_friends_wrecks_what_is_out_of_range_and_what_the_weapon_is_not_for() {
     let mut arena = Arena::aloft();
-    arena.world.change(Effect::Team(PLAYER, 1)).unwrap();
+    arena.change(Effect::Team(PLAYER, 1));
     let flying = |arena: &Arena, east_m| arena.placing([0.0, east_m, 0.0], [200.0, 0.0, 0.0]);
     arena.spawn("dart", Placing { team: 1, ..flying(&arena, 500.0) });
     let drone = arena.spawn("dart", flying(&arena, 1000.0));
@@ -73,7 +72,7 @@ fn the_radar_skips_friends_wrecks_what_is_out_of_range_and_what_the_weapon_is_no
     let pick = |arena: &mut Arena, lines: &str| {
         arena.order(PLAYER, lines);
         arena.run(0.25);
-        arena.value(PLAYER, "radar/target") as u64
+        arena.value("radar/target") as u64
     };
     assert_eq!(pick(&mut arena, "weapon bomb"), truck);
     assert_eq!(pick(&mut arena, "weapon short"), drone);
@@ -92,7 +91,7 @@ fn damage_slows_and_rolls_any_aircraft_and_it_trails_two_puffs_a_second_for_each
             arena
         });
         let [more_bank_deg, more_speed_mps] = ["attitude/roll-deg", "air/true-speed-mps"]
-            .map(|name| hurt.value(PLAYER, name) - whole.value(PLAYER, name));
+            .map(|name| hurt.value(name) - whole.value(name));
         println!("{aircraft}: {more_bank_deg:.1} deg, {more_speed_mps:.2} m/s");
         assert!((1.0..60.0).contains(&more_bank_deg.abs()), "{aircraft}: {more_bank_deg}");
         assert!(more_speed_mps < 0.0, "{aircraft}: {more_speed_mps}");
@@ -105,7 +104,7 @@ fn damage_slows_and_rolls_any_aircraft_and_it_trails_two_puffs_a_second_for_each
 fn stopping_on_a_runway_at_idle_refuels_and_then_rearms_and_repairs() {
     let sets = [("fuel/mass-kg", 1000.0), ("controls/throttle", 0.0)];
     let mut arena = Arena::new("fighter", Scenario::Runway, &sets);
-    let fuel_kg = |arena: &Arena| arena.value(PLAYER, "fuel/mass-kg");
+    let fuel_kg = |arena: &Arena| arena.value("fuel/mass-kg");
     arena.run(3.0);
     assert!(fuel_kg(&arena) <= 1000.0, "it has neither flown nor been armed");
     arena.set(PLAYER, "controls/throttle", 0.1);
@@ -123,12 +122,12 @@ fn stopping_on_a_runway_at_idle_refuels_and_then_rearms_and_repairs() {
     assert!((fuel_kg(&arena) - before_kg - 453.6).abs() < 5.0, "{}", fuel_kg(&arena) - before_kg);
     let state = |arena: &Arena| {
         ["weapons/rounds", "weapons/bombs", "weapons/flares", "state/health"]
-            .map(|it| arena.value(PLAYER, it))
+            .map(|it| arena.value(it))
     };
     assert_eq!(state(&arena), [411.0, 0.0, 29.0, 0.6]);
     arena.run(40.0);
     assert_eq!(state(&arena), [511.0, 6.0, 30.0, 1.0]);
-    assert!(fuel_kg(&arena) > arena.value(PLAYER, "fuel/capacity-kg") - 5.0);
+    assert!(fuel_kg(&arena) > arena.value("fuel/capacity-kg") - 5.0);
 }
 
 #[test]
@@ -138,24 +137,21 @@ fn holding_the_handle_a_second_ejects_and_the_parachute_sinks_at_five_metres_a_s
         arena.set(PLAYER, "controls/eject", held);
         arena.run(seconds);
     }
-    assert_eq!(arena.value(PLAYER, "eject/parachute"), NONE);
+    assert_eq!(arena.value("eject/parachute"), NONE);
     arena.run(15.0);
-    let parachute = arena.thing(arena.value(PLAYER, "eject/parachute") as u64);
+    let parachute = arena.thing(arena.value("eject/parachute") as u64);
     let down = arena.world.site(parachute.position_ecef_m).unwrap().down_ecef;
     assert!(parachute.velocity_ecef_mps.distance(5.0 * down) < 0.5);
-    assert!(arena.thing(PLAYER).is(THING_DESTROYED) && arena.value(PLAYER, "eject/stage") == 1.0);
+    assert!(arena.thing(PLAYER).is(THING_DESTROYED) && arena.value("eject/stage") == 1.0);
     arena.set(PLAYER, "controls/eject", 0.0);
     let sinking_s = arena.height_m(parachute.position_ecef_m) / 5.0 + 2.0;
-    assert!((0..(sinking_s / hardpoint_engine::TICK_S) as u32).any(|_| {
-        arena.run(hardpoint_engine::TICK_S);
-        arena.value(PLAYER, "eject/stage") != 1.0
-    }));
-    assert_eq!(["eject/stage", "state/crashed"].map(|it| arena.value(PLAYER, it)), [2.0, 1.0]);
+    assert!(arena.until(sinking_s, |it| it.value("eject/stage") != 1.0));
+    assert_eq!(["eject/stage", "state/crashed"].map(|it| arena.value(it)), [2.0, 1.0]);
     assert_eq!((arena.made("parachute").len(), arena.made("explosion").len()), (1, 1));
 
     // A new aircraft follows by itself.
     arena.run(4.0);
-    assert_eq!(["eject/stage", "eject/parachute"].map(|it| arena.value(PLAYER, it)), [0.0, NONE]);
+    assert_eq!(["eject/stage", "eject/parachute"].map(|it| arena.value(it)), [0.0, NONE]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod autopilot;
 mod common;
 mod editing;
 mod fittings;
+mod lasting;
 mod missions;
 mod objects;
 mod pictures;

@@ -19,14 +19,14 @@ fn the_gun_fires_a_hundred_rounds_a_second_within_half_a_degree_until_it_is_empt
         assert!(muzzle_mps.angle_between(me.attitude() * Vec3::X).to_degrees() < 0.52);
     }
     arena.fire(PLAYER, 5.0);
-    let counts = ["weapons/rounds", "weapons/rounds-fired"].map(|it| arena.value(PLAYER, it));
+    let counts = ["weapons/rounds", "weapons/rounds-fired"].map(|it| arena.value(it));
     assert_eq!(counts, [0.0, 511.0]);
 
     arena.order(PLAYER, "arm gun");
     arena.set(PLAYER, "weapons/unlimited", 1.0);
     arena.fire(PLAYER, 6.0);
-    assert_eq!(arena.value(PLAYER, "weapons/rounds"), 511.0);
-    assert!(arena.value(PLAYER, "weapons/rounds-fired") > 1100.0);
+    assert_eq!(arena.value("weapons/rounds"), 511.0);
+    assert!(arena.value("weapons/rounds-fired") > 1100.0);
 }
 
 #[test]
@@ -39,19 +39,19 @@ fn each_air_missile_needs_a_lock_warns_its_target_and_destroys_it_in_a_turn() {
         arena.order(PLAYER, &format!("weapon {weapon}; radar off"));
         arena.fire(PLAYER, 0.1);
         let (id, count) = (format!("missile-{weapon}"), format!("weapons/{weapon}"));
-        assert_eq!((arena.made(&id).len(), arena.value(PLAYER, &count)), (0, 2.0));
+        assert_eq!((arena.made(&id).len(), arena.value(&count)), (0, 2.0));
 
         arena.order(PLAYER, "radar on");
         arena.run(0.5);
-        assert_eq!(arena.value(PLAYER, "weapons/shoot"), 1.0, "{weapon}");
+        assert_eq!(arena.value("weapons/shoot"), 1.0, "{weapon}");
         arena.fire(PLAYER, 1.0);
         let [missile] = arena.made(&id)[..] else { panic!("one press is one missile") };
-        assert_eq!(arena.value(target, "radar/threat"), missile.handle as f64);
+        assert_eq!(arena.value_of(target, "radar/threat"), missile.handle as f64);
         arena.run(1.5);
         assert!((arena.thing(missile.handle).velocity_ecef_mps.length() - 800.0).abs() < 5.0);
         arena.run(if weapon == "short" { 5.0 } else { 33.0 });
         assert_eq!(arena.harm_done(target, &id), 10.0, "{weapon}");
-        assert_eq!(arena.value(target, "radar/threat"), NOBODY as f64);
+        assert_eq!(arena.value_of(target, "radar/threat"), NOBODY as f64);
     }
 }
 
@@ -68,15 +68,15 @@ fn a_flare_decoys_about_half_of_the_short_range_missiles_and_no_others() {
     let short: Vec<_> = (0..50).map(|index| launch("missile-short", index)).collect();
     let medium: Vec<_> = (0..10).map(|index| launch("missile-medium", index)).collect();
     let decoyed = |arena: &Arena, missiles: &[u64]| {
-        missiles.iter().filter(|&&it| arena.value(it, "missile/target") != PLAYER as f64).count()
+        missiles.iter().filter(|&&it| arena.value_of(it, "missile/target") != PLAYER as f64).count()
     };
     arena.order(PLAYER, "flare");
     assert!((15..=35).contains(&decoyed(&arena, &short)), "{}", decoyed(&arena, &short));
     arena.order(PLAYER, &["flare"; 14].join("; "));
     assert_eq!((decoyed(&arena, &short), decoyed(&arena, &medium)), (50, 0));
-    assert_eq!(arena.value(PLAYER, "weapons/flares"), 15.0);
+    assert_eq!(arena.value("weapons/flares"), 15.0);
     for missile in medium {
-        arena.world.change(Effect::signal(missile, Signal::new(SIGNAL_REMOVE))).unwrap();
+        arena.signal(missile, SIGNAL_REMOVE);
     }
     arena.run(8.0);
     assert_eq!(arena.thing(PLAYER).health, 1.0);
@@ -121,13 +121,13 @@ fn two_ground_missiles_leave_a_hangar_a_ruin_that_the_radar_forgets() {
     arena.order(PLAYER, "arm ground; weapon ground");
     for health in [0.5, 0.0] {
         arena.run(0.3);
-        assert_eq!(arena.value(PLAYER, "radar/target"), hangar as f64);
+        assert_eq!(arena.value("radar/target"), hangar as f64);
         arena.fire(PLAYER, 0.1);
         arena.run(9.0);
         assert!((arena.thing(hangar).health - health).abs() < 0.01, "{:?}", arena.thing(hangar));
     }
-    let shown = ["building/standing", "building/ruined"].map(|it| arena.value(hangar, it));
-    assert_eq!((shown, arena.value(PLAYER, "radar/target")), ([0.0, 1.0], NOBODY as f64));
+    let shown = ["building/standing", "building/ruined"].map(|it| arena.value_of(hangar, it));
+    assert_eq!((shown, arena.value("radar/target")), ([0.0, 1.0], NOBODY as f64));
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn an_anti_aircraft_gun_hits_a_foe_that_flies_straight_and_never_fires_at_a_frie
     let shells_and_harm = |team: u32| {
         let sets = [("position/height-m", 600.0), ("air/true-speed-mps", 150.0)];
         let mut arena = Arena::new("dart", Scenario::FreeFlight, &sets);
-        arena.world.change(Effect::Team(PLAYER, 1)).unwrap();
+        arena.change(Effect::Team(PLAYER, 1));
         let me = arena.thing(PLAYER);
         let ahead = Placing::at(me.position_ecef_m + 20.0 * me.velocity_ecef_mps);
         arena.spawn("aa-gun", Placing { team, ..ahead });
@@ -156,16 +156,16 @@ fn a_car_roams_or_is_driven_a_box_bounces_and_an_air_target_hovers() {
         [("car", 600.0), ("truck", 1500.0)].map(|(id, at)| arena.put(id, [at, 200.0, 0.0]));
     let [cube, balloon] =
         [("box", 2500.0), ("air-target", 500.0)].map(|(id, at)| arena.put(id, [at, 0.0, -400.0]));
-    let starts = [car, truck, balloon].map(|it| arena.thing(it).position_ecef_m);
+    let starts = [car, truck, balloon].map(|it| arena.position_ecef_m(it));
     let (mut furthest_m, mut heights_m) = (0f64, Vec::new());
     for _ in 0..120 {
         arena.run(0.5);
-        furthest_m = furthest_m.max(arena.thing(car).position_ecef_m.distance(starts[0]));
-        heights_m.push(arena.height_m(arena.thing(cube).position_ecef_m));
+        furthest_m = furthest_m.max(arena.position_ecef_m(car).distance(starts[0]));
+        heights_m.push(arena.height_m(arena.position_ecef_m(cube)));
     }
     assert!((100.0..360.0).contains(&furthest_m), "{furthest_m}");
-    assert!(arena.height_m(arena.thing(car).position_ecef_m).abs() < 0.01);
-    assert_eq!([truck, balloon].map(|it| arena.thing(it).position_ecef_m), starts[1..]);
+    assert!(arena.height_m(arena.position_ecef_m(car)).abs() < 0.01);
+    assert_eq!([truck, balloon].map(|it| arena.position_ecef_m(it)), starts[1..]);
     let bounces = heights_m.windows(3).filter(|it| it[1] < it[0] && it[1] < it[2]).count();
     assert!(bounces >= 3 && heights_m.iter().all(|&it| it > 0.0), "{heights_m:?}");
 

@@ -23,10 +23,10 @@ struct Arrival {
     off_centre_m: f64,
 }
 
-impl Sortie<'_> {
+impl Arena {
     /// How far it is from the centre line; infinite off the runway.
     fn off_centre_m(&self) -> f64 {
-        let thing = self.world.thing(PLAYER).unwrap();
+        let thing = self.thing(PLAYER);
         let under =
             self.world.scenery().runway_under(thing.position_ecef_m, thing.attitude() * DVec3::X);
         under.map_or(f64::INFINITY, |(_, place_m)| place_m.y.abs())
@@ -72,16 +72,16 @@ fn lands_and_takes_off(aircraft: &str) {
 
     for seed in 0..=full_or(100, 1) {
         let sets = gusty(seed);
-        let mut sortie = hangar.fly(Scenario::Runway, if seed == 0 { &[] } else { &sets }, seed);
-        sortie.order(PLAYER, "autopilot take-off");
-        let away = sortie.until(150.0, |it| {
+        let mut arena = hangar.fly(Scenario::Runway, if seed == 0 { &[] } else { &sets }, seed);
+        arena.order(PLAYER, "autopilot take-off");
+        let away = arena.until(150.0, |it| {
             let strayed = it.world.player().on_ground && it.off_centre_m() > 10.0;
             assert!(!strayed, "{aircraft} left the centre line with seed {seed}");
             it.value("autopilot/mode") == 1.0 && it.value("position/height-m") > 150.0
         });
-        assert!(away && sortie.said("took-off"), "{aircraft}, seed {seed}: {:?}", sortie.events);
-        assert_eq!(sortie.value("controls/flaps"), 0.0);
-        assert_eq!(sortie.value("controls/gear"), 1.0 - sortie.value("aircraft/retractable-gear"));
+        assert!(away && arena.said("took-off"), "{aircraft}, seed {seed}: {:?}", arena.events);
+        assert_eq!(arena.value("controls/flaps"), 0.0);
+        assert_eq!(arena.value("controls/gear"), 1.0 - arena.value("aircraft/retractable-gear"));
     }
 }
 
@@ -91,7 +91,7 @@ fn every_powered_stock_aircraft_lands_and_takes_off_in_calm_air_and_in_a_gusty_c
 }
 
 #[test]
-fn so_does_the_aircraft_of_each_template() {
+fn the_aircraft_of_each_template_lands_and_takes_off() {
     let home = Home::new();
     let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("authoring/release");
     let library = |folder: &Path, id: &str| folder.join(format!("{DLL_PREFIX}{id}{DLL_SUFFIX}"));
@@ -113,7 +113,7 @@ fn so_does_the_aircraft_of_each_template() {
 }
 
 #[test]
-fn so_does_a_twin_that_it_has_never_met() {
+fn a_twin_that_it_has_never_met_lands_and_takes_off() {
     lands_and_takes_off(repository().join("examples/twin").to_str().unwrap());
 }
 
@@ -123,20 +123,20 @@ fn it_lands_from_anywhere_in_a_steady_wind() {
     for aircraft in ["fighter", "f16", "navion"] {
         let hangar = Hangar::of(aircraft);
         for seed in 0..full_or(20, 2) {
-            let mut sortie = hangar.fly(Scenario::FreeFlight, &gusty(seed)[..1], seed);
+            let mut arena = hangar.fly(Scenario::FreeFlight, &gusty(seed)[..1], seed);
             let place_km = [(); 2].map(|()| 30.0 * random.f64() - 15.0);
-            let ground = sortie.world.site(sortie.placing(place_km, 0.0, 0.0, 0.0).position_ecef_m);
+            let ground = arena.world.site(arena.near_home(place_km, 0.0, 0.0, 0.0).position_ecef_m);
             let altitude_m = 500.0 + 2000.0 * random.f64() - ground.unwrap().height_m;
-            let speed_mps = sortie.value("air/true-speed-mps");
-            let placing = sortie.placing(
+            let speed_mps = arena.value("air/true-speed-mps");
+            let placing = arena.near_home(
                 place_km,
                 altitude_m,
                 std::f64::consts::TAU * random.f64(),
                 speed_mps,
             );
-            sortie.world.change(Effect::Place(PLAYER, Box::new(placing))).unwrap();
-            let arrival = sortie.land("autopilot land", 2400.0);
-            let (events, time_s) = (&sortie.events, sortie.world.day().time_s());
+            arena.change(Effect::Place(PLAYER, Box::new(placing)));
+            let arrival = arena.land("autopilot land", 2400.0);
+            let (events, time_s) = (&arena.events, arena.world.day().time_s());
             println!(
                 "{aircraft} from {place_km:.1?} km, {altitude_m:.0} m: {time_s} s, {events:?}"
             );
@@ -148,12 +148,12 @@ fn it_lands_from_anywhere_in_a_steady_wind() {
 #[test]
 fn it_lands_where_it_is_told_and_taxis_back_to_leave_again() {
     let hangar = Hangar::of("fighter");
-    let mut sortie = hangar.fly(Scenario::FreeFlight, &[], 1);
-    assert!(sortie.land("autopilot land basn 36", 900.0).is_some(), "{:?}", sortie.events);
-    assert!(sortie.said("autopilot: off: stopped on BASN 36"));
+    let mut arena = hangar.fly(Scenario::FreeFlight, &[], 1);
+    assert!(arena.land("autopilot land basn 36", 900.0).is_some(), "{:?}", arena.events);
+    assert!(arena.said("autopilot: off: stopped on BASN 36"));
     // Any mode that flies takes off first.
-    sortie.order(PLAYER, "autopilot patrol");
-    assert!(sortie.until(5.0, |it| it.value("autopilot/phase") == 1.0), "it does not taxi");
-    assert!(sortie.until(400.0, |it| it.value("position/height-m") > 500.0), "{:?}", sortie.events);
-    assert_eq!((sortie.value("autopilot/mode"), sortie.value("state/health")), (4.0, 1.0));
+    arena.order(PLAYER, "autopilot patrol");
+    assert!(arena.until(5.0, |it| it.value("autopilot/phase") == 1.0), "it does not taxi");
+    assert!(arena.until(400.0, |it| it.value("position/height-m") > 500.0), "{:?}", arena.events);
+    assert_eq!((arena.value("autopilot/mode"), arena.value("state/health")), (4.0, 1.0));
 }

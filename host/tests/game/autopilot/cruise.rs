@@ -10,27 +10,27 @@ fn it_reaches_and_holds_the_altitude_heading_and_speed_that_are_selected() {
     for (aircraft, sets) in POWERED.map(|id| (id, &[][..])).into_iter().chain([("f16", &bare[..])])
     {
         let hangar = Hangar::of(aircraft);
-        let mut sortie = hangar.fly(Scenario::FreeFlight, sets, 1);
+        let mut arena = hangar.fly(Scenario::FreeFlight, sets, 1);
         let wanted = [
-            ("altitude-m", "position/altitude-m", sortie.value("position/altitude-m") + 150.0, 1.0),
+            ("altitude-m", "position/altitude-m", arena.value("position/altitude-m") + 150.0, 1.0),
             ("heading-deg", "attitude/heading-deg", 200.0, 0.5),
             (
                 "speed-mps",
                 "air/calibrated-speed-mps",
-                0.85 * sortie.value("aircraft/cruise-speed-mps"),
+                0.85 * arena.value("aircraft/cruise-speed-mps"),
                 0.3,
             ),
         ];
         for (name, _, value, _) in wanted {
-            sortie.set(PLAYER, &format!("autopilot/{name}"), value);
+            arena.set(PLAYER, &format!("autopilot/{name}"), value);
         }
-        sortie.order(PLAYER, "autopilot hold");
-        sortie.until(130.0, |it| {
+        arena.order(PLAYER, "autopilot hold");
+        arena.until(130.0, |it| {
             assert!((0.3..2.0).contains(&it.value("air/load-g")), "{aircraft} is rough");
             false
         });
         for (_, name, value, within) in wanted {
-            let found = sortie.value(name);
+            let found = arena.value(name);
             assert!((found - value).abs() < within, "{aircraft} {sets:?}: {name} is {found}");
         }
     }
@@ -39,61 +39,61 @@ fn it_reaches_and_holds_the_altitude_heading_and_speed_that_are_selected() {
 #[test]
 fn it_passes_each_waypoint_in_turn_and_then_holds() {
     let hangar = Hangar::of("fighter");
-    let mut sortie = hangar.fly(Scenario::FreeFlight, &[], 1);
+    let mut arena = hangar.fly(Scenario::FreeFlight, &[], 1);
     let places =
-        [[-6.0, 9.0], [-16.0, 2.0]].map(|km| sortie.placing(km, 1500.0, 0.0, 0.0).position_ecef_m);
+        [[-6.0, 9.0], [-16.0, 2.0]].map(|km| arena.near_home(km, 1500.0, 0.0, 0.0).position_ecef_m);
     for place_m in places {
-        let site = sortie.world.site(place_m).unwrap();
-        sortie
+        let site = arena.world.site(place_m).unwrap();
+        arena
             .order(PLAYER, &format!("waypoint {}, {} 1500", site.latitude_deg, site.longitude_deg));
     }
-    sortie.order(PLAYER, "waypoint home");
-    sortie.order(PLAYER, "autopilot route");
-    let home_m = sortie.placing([0.0; 2], 1500.0, 0.0, 0.0).position_ecef_m;
+    arena.order(PLAYER, "waypoint home");
+    arena.order(PLAYER, "autopilot route");
+    let home_m = arena.near_home([0.0; 2], 1500.0, 0.0, 0.0).position_ecef_m;
     for place_m in places.into_iter().chain([home_m]) {
-        assert!(sortie.until(200.0, |it| it.position_ecef_m(PLAYER).distance(place_m) < 150.0));
+        assert!(arena.until(200.0, |it| it.position_ecef_m(PLAYER).distance(place_m) < 150.0));
     }
-    assert!(sortie.said("autopilot: waypoint 3 of 3"));
-    assert_eq!(sortie.value("autopilot/mode"), 1.0);
+    assert!(arena.said("autopilot: waypoint 3 of 3"));
+    assert_eq!(arena.value("autopilot/mode"), 1.0);
 }
 
 #[test]
 fn the_stick_takes_the_controls_back_but_a_tremble_does_not() {
     let hangar = Hangar::of("navion");
-    let mut sortie = hangar.fly(Scenario::FreeFlight, &[("autopilot/speed-mps", 42.0)], 1);
-    sortie.order(PLAYER, "autopilot hold");
-    sortie.run(60.0);
-    sortie.set(PLAYER, "controls/roll", sortie.value("controls/roll-trim") + 0.05);
-    sortie.run(1.0);
-    assert_eq!(sortie.value("autopilot/mode"), 1.0);
-    sortie.set(PLAYER, "controls/roll", 0.5);
-    sortie.run(0.1);
-    assert_eq!((sortie.value("autopilot/mode"), sortie.value("controls/roll")), (0.0, 0.5));
-    assert!(sortie.said("autopilot: off: you have control"));
+    let mut arena = hangar.fly(Scenario::FreeFlight, &[("autopilot/speed-mps", 42.0)], 1);
+    arena.order(PLAYER, "autopilot hold");
+    arena.run(60.0);
+    arena.set(PLAYER, "controls/roll", arena.value("controls/roll-trim") + 0.05);
+    arena.run(1.0);
+    assert_eq!(arena.value("autopilot/mode"), 1.0);
+    arena.set(PLAYER, "controls/roll", 0.5);
+    arena.run(0.1);
+    assert_eq!((arena.value("autopilot/mode"), arena.value("controls/roll")), (0.0, 0.5));
+    assert!(arena.said("autopilot: off: you have control"));
 
     // It has left the aircraft trimmed for the new speed.
-    sortie.set(PLAYER, "controls/roll", sortie.value("controls/roll-trim"));
-    assert!(!sortie.until(10.0, |it| it.value("velocity/down-mps").abs() > 1.0));
+    arena.set(PLAYER, "controls/roll", arena.value("controls/roll-trim"));
+    assert!(!arena.until(10.0, |it| it.value("velocity/down-mps").abs() > 1.0));
 }
 
 #[test]
 fn a_player_who_follows_the_flight_director_gets_there_and_it_moves_nothing_itself() {
     let hangar = Hangar::of("fighter");
     let wanted = [("autopilot/altitude-m", 1200.0), ("autopilot/heading-deg", 120.0)];
-    let mut sortie = hangar.fly(Scenario::FreeFlight, &wanted, 1);
-    let controls = sortie.world.player().controls;
-    sortie.order(PLAYER, "director hold");
-    sortie.run(2.0);
-    assert_eq!((sortie.world.player().controls, sortie.value("autopilot/mode")), (controls, 0.0));
+    let mut arena = hangar.fly(Scenario::FreeFlight, &wanted, 1);
+    let controls = arena.world.player().controls;
+    arena.order(PLAYER, "director hold");
+    arena.run(2.0);
+    assert_eq!((arena.world.player().controls, arena.value("autopilot/mode")), (controls, 0.0));
     for _ in 0..900 {
         for control in ["roll", "pitch"] {
-            let off_deg = sortie.value(&format!("autopilot/director-{control}-deg"));
-            sortie.set(PLAYER, &format!("controls/{control}"), 0.02 * off_deg);
+            let off_deg = arena.value(&format!("autopilot/director-{control}-deg"));
+            arena.set(PLAYER, &format!("controls/{control}"), 0.02 * off_deg);
         }
-        sortie.run(0.1);
+        arena.run(0.1);
     }
-    assert!((sortie.value("position/altitude-m") - 1200.0).abs() < 20.0);
-    assert!((sortie.value("attitude/heading-deg") - 120.0).abs() < 10.0);
+    assert!((arena.value("position/altitude-m") - 1200.0).abs() < 20.0);
+    assert!((arena.value("attitude/heading-deg") - 120.0).abs() < 10.0);
 }
 
 #[test]
@@ -109,10 +109,10 @@ fn it_pulls_out_of_a_dive_whichever_way_up_and_a_hold_does_not_fly_into_a_mounta
             ("autopilot/altitude-m", 100.0),
             ("autopilot/heading-deg", 330.0),
         ];
-        let mut sortie = hangar.fly(Scenario::FreeFlight, &dive, 1);
-        sortie.order(PLAYER, "autopilot hold");
+        let mut arena = hangar.fly(Scenario::FreeFlight, &dive, 1);
+        arena.order(PLAYER, "autopilot hold");
         let mut highest_m: f64 = 0.0;
-        sortie.until(200.0, |it| {
+        arena.until(200.0, |it| {
             assert!(it.value("position/height-m") > 15.0, "{aircraft}: {:?}", it.events);
             highest_m =
                 highest_m.max(it.value("position/altitude-m") - it.value("position/height-m"));
@@ -125,24 +125,24 @@ fn it_pulls_out_of_a_dive_whichever_way_up_and_a_hold_does_not_fly_into_a_mounta
 #[test]
 fn opponents_patrol_and_wander_in_the_mountains_without_touching_them() {
     let hangar = Hangar::of("trainer");
-    let mut sortie = hangar.fly(Scenario::Runway, &[("weather/turbulence", 0.33)], 1);
+    let mut arena = hangar.fly(Scenario::Runway, &[("weather/turbulence", 0.33)], 1);
     let homes_km = [[14.0, -7.0], [22.0, 8.0], [34.0, -1.0], [26.0, -14.0]];
     let mut fleet = Vec::new();
     for (number, aircraft) in POWERED.into_iter().enumerate() {
         for (place, home_km) in homes_km.into_iter().enumerate().take(full_or(4, 2)) {
             let home_km = [home_km[0] + 1.3 * number as f64, home_km[1]];
-            let sea_m = sortie.placing(home_km, 0.0, 0.0, 0.0).position_ecef_m;
-            let ground_m = -sortie.world.site(sea_m).unwrap().height_m;
+            let sea_m = arena.near_home(home_km, 0.0, 0.0, 0.0).position_ecef_m;
+            let ground_m = -arena.world.site(sea_m).unwrap().height_m;
             let handle =
-                sortie.spawn(aircraft, 1, sortie.placing(home_km, ground_m + 700.0, 0.0, 0.0));
+                arena.enlist(aircraft, 1, arena.near_home(home_km, ground_m + 700.0, 0.0, 0.0));
             // It would fly far below the peaks, if it could.
-            sortie.set(handle, "autopilot/altitude-m", 300.0);
-            sortie.order(handle, if place == 1 { "autopilot wander" } else { "autopilot patrol" });
-            fleet.push((aircraft, place, handle, sortie.position_ecef_m(handle)));
+            arena.set(handle, "autopilot/altitude-m", 300.0);
+            arena.order(handle, if place == 1 { "autopilot wander" } else { "autopilot patrol" });
+            fleet.push((aircraft, place, handle, arena.position_ecef_m(handle)));
         }
     }
     let (mut lowest_m, mut highest_ground_m) = (f64::MAX, 0.0f64);
-    sortie.until(full_or(3600.0, 400.0), |it| {
+    arena.until(full_or(3600.0, 400.0), |it| {
         for &(aircraft, place, handle, home_m) in &fleet {
             let (at_m, time_s) = (it.position_ecef_m(handle), it.world.day().time_s());
             let site = it.world.site(at_m).unwrap();
