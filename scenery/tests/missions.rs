@@ -1,7 +1,7 @@
 //! Scenario files, as people write them.
 
 use glam::dvec2;
-use hardpoint_scenery::mission::{MOST_BYTES, STOCK};
+use hardpoint_scenery::mission::{MOST_BYTES, STOCK, prose};
 use hardpoint_scenery::{Mission, Scenery};
 
 fn read(body: &str) -> Result<Mission, String> {
@@ -13,6 +13,7 @@ fn every_stock_mission_reads_and_leads_to_one_that_exists() {
     for (name, _) in STOCK {
         let mission = Mission::named(name).unwrap().unwrap();
         assert!(!mission.summary.is_empty() && mission.path().is_none(), "{name}");
+        mission.check_sense().unwrap();
         assert!(mission.next().is_none_or(|next| Mission::named(&next).is_ok()), "{name}");
     }
     assert_eq!(Mission::named("Runway"), Ok(None));
@@ -85,4 +86,30 @@ fn a_place_on_the_map_and_its_offset_are_each_others_inverse() {
         let found_m = scenery.home().offset_m(&scenery.home().local_at(offset_m));
         assert!(found_m.distance(offset_m) < 0.01, "{offset_m} came back as {found_m}");
     }
+}
+
+#[test]
+fn what_would_fly_but_not_as_it_was_meant_is_named_with_its_line() {
+    let truck = "[[place]]\ntype = 'truck'\n";
+    let goal = "[[objective]]\ntext = 'Go'\n";
+    for (body, said) in [
+        (format!("{truck}count = 3"), ":2:1: these would all be on one spot"),
+        (format!("{truck}{goal}protect = 'truck'"), ":4:1: protecting alone never wins"),
+        (format!("time_limit = '5 min'\n{goal}survive = '300 s'"), ":3:1: the mission is lost at"),
+        (
+            format!("{goal}survive = '1 s'\n{goal}land = true\noptional = true"),
+            ":5:1: the mission is won and over before this landing",
+        ),
+    ] {
+        let error = read(&body).unwrap().check_sense().unwrap_err().to_string();
+        assert!(error.contains(said), "{error}");
+    }
+    let escort = format!("{truck}{goal}protect = 'truck'\n{goal}survive = '1 min'");
+    read(&escort).unwrap().check_sense().unwrap();
+}
+
+#[test]
+fn a_command_in_braces_is_the_same_however_its_lines_are_broken() {
+    let pieces = Vec::from_iter(prose(" Fire {hold\n  trigger 1 } now} "));
+    assert_eq!(pieces, [("Fire ", Some("hold trigger 1".into())), (" now}", None)]);
 }

@@ -18,22 +18,18 @@ pub fn prose(text: &str, size: f32, colour: Color32, keys: &KeyMap, desk: &Desk)
     let plain = TextFormat { valign: Align::Center, line_height: Some(size * 1.35), ..plain };
     let font_id = FontId::monospace(size);
     let cap = TextFormat { font_id, color: ACCENT, background: theme::EDGE, ..plain.clone() };
-    let mut rest = text.trim();
-    while let Some((before, after)) = rest.split_once('{')
-        && let Some((line, after)) = after.split_once('}')
-    {
-        job.append(before, 0.0, plain.clone());
+    for (words, line) in hardpoint_scenery::mission::prose(text) {
+        job.append(words, 0.0, plain.clone());
+        let Some(line) = line else { continue };
         // A background begins where the last glyph ended, so a thin one keeps it off the word.
         job.append(
             "\u{a0}",
             0.0,
             TextFormat { font_id: FontId::proportional(1.0), ..plain.clone() },
         );
-        let key = key_for(line, keys, &desk.settings).unwrap_or(line.into());
+        let key = key_for(&line, keys, &desk.settings).unwrap_or(line);
         job.append(&format!("\u{a0}{}\u{a0}", theme::key_sign(&key)), 0.0, cap.clone());
-        rest = after;
     }
-    job.append(rest, 0.0, plain);
     job
 }
 

@@ -77,6 +77,28 @@ fn what_is_not_here_is_refused_with_its_line_by_run_and_by_check() {
 }
 
 #[test]
+fn check_refuses_a_misspelt_command_in_braces_and_notes_one_that_has_no_key() {
+    let home = Home::new();
+    let write = |hint: &str| {
+        let goal = format!("[[objective]]\ntext = 'Last'\nsurvive = '1 s'\nhint = '{hint}'");
+        home.write("a.toml", format!("briefing = 'Drop a {{flare}}.'\n{CONVOY}{goal}"));
+    };
+    for (hint, said) in [
+        ("{flair}", "there is no command `flair`; did you mean `flare`?"),
+        ("{hold triger 1}", "`hold` does not take `triger`; did you mean `trigger`?"),
+        ("{weapon nxt}", "`weapon` does not take `nxt`; did you mean `next`?"),
+        ("{jettison) it", "this `{` has no `}`"),
+    ] {
+        write(hint);
+        let error = home.failure(&["check", "a.toml", "--json"]);
+        assert!(error.contains(&format!("a.toml:19:9: {said}")), "{error}");
+    }
+    write("{weapon gun} {hold look-up 0.5} {say hello}");
+    let report = home.json(&["check", "a.toml"]).0;
+    assert_eq!(report["checks"][0]["detail"].as_str().unwrap().matches("has no key").count(), 3);
+}
+
+#[test]
 fn saving_the_file_starts_it_again_and_a_broken_one_leaves_the_flight_alone() {
     let home = Home::new();
     home.write("convoy.toml", CONVOY);

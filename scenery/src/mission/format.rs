@@ -209,6 +209,20 @@ pub struct Objective {
     pub survive: Option<Duration>,
 }
 
+impl Script {
+    /// Whether an objective begins only when the tasks above it have been met.
+    pub fn waits(&self, objective: &Objective) -> bool {
+        objective.land || self.in_order && objective.protect.is_none()
+    }
+}
+
+impl Objective {
+    /// Whether it is one of those that the mission is won by meeting.
+    pub fn is_task(&self) -> bool {
+        !self.optional && self.protect.is_none()
+    }
+}
+
 impl Place {
     /// What objectives call them.
     pub fn name(&self) -> &str {
@@ -225,4 +239,15 @@ impl Place {
 pub fn orders(loadout: &Option<Word>, orders: &[Word]) -> Vec<Word> {
     let arm = loadout.iter().map(|it| Spanned::new(it.span(), format!("arm {}", it.get_ref())));
     arm.chain(orders.iter().cloned()).collect()
+}
+
+/// A briefing or a hint in pieces: some words, and the command in braces that follows them. The
+/// command's own words are one space apart, however its lines were broken.
+pub fn prose(text: &str) -> impl Iterator<Item = (&str, Option<String>)> {
+    text.trim().split_inclusive('}').map(|piece| {
+        match piece.strip_suffix('}').and_then(|piece| piece.split_once('{')) {
+            Some((words, line)) => (words, Some(Vec::from_iter(line.split_whitespace()).join(" "))),
+            None => (piece, None),
+        }
+    })
 }

@@ -4,13 +4,14 @@ mod fields;
 mod format;
 mod position;
 mod roll;
+mod sense;
 
 use std::fmt::Display;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 pub use fields::{Condition, Count};
-pub use format::{Objective, Place, Player, Score, Script, Weather, Word, orders};
+pub use format::{Objective, Place, Player, Score, Script, Weather, Word, orders, prose};
 use glam::DVec2;
 use hardpoint_files::{Error, Result, Text, did_you_mean};
 pub use position::{Level, Position, Spot};

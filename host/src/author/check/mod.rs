@@ -1,6 +1,7 @@
 //! `hardpoint check`: named checks of a library or of aircraft data, each in a process of its own.
 
 mod aircraft;
+mod briefing;
 mod checks;
 mod drawing;
 mod objects;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use hardpoint_engine::objects::Effect;
-use hardpoint_engine::{Engine, Start, Supply, World};
+use hardpoint_engine::{Catalog, Engine, Launch, Start, Supply, World};
 use hardpoint_plugin_api::abi::object::PLAYER;
 use hardpoint_plugin_api::abi::world::Placing;
 use hardpoint_scenery::mission::{Word, orders};
 use hardpoint_scenery::{DEFAULT_SEED, Mission, Scenery};
 
-use super::Subject;
 use super::checks::Verdict;
+use super::{Subject, briefing};
 
-/// Starts it, makes one thing of each place at once, and gives every order.
+/// Starts it, gives every order, and looks for what cannot be as it was meant.
 pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
     let (mission, catalog) = (Mission::read(&subject.path)?, subject.other_plugins());
     Supply::of(&catalog).link();
@@ -35,8 +35,19 @@ pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
     if let Some((word, next)) = mission.next.as_ref().zip(mission.next()) {
         Mission::named(&next).map_err(|error| mission.error_at(word.span().start, error))?;
     }
-    let mut world = World::start(catalog.model(flown)?, scenery, &start)?;
-    world.supply(&Supply::of(&catalog))?;
+    give_orders(&mission, World::start(catalog.model(flown)?, scenery.clone(), &start)?, &catalog)?;
+    mission.check_sense()?;
+    let launch =
+        Launch { aircraft: flown.into(), graphics: Vec::new(), start: Start::default(), scenery };
+    for note in briefing::check(&mission, || Engine::launch(catalog, launch, None))? {
+        verdict += &format!("\nnote: {note}");
+    }
+    Ok(Verdict::Pass(verdict))
+}
+
+/// To the player, and to one thing of each place, made at once.
+fn give_orders(mission: &Mission, mut world: World, catalog: &Catalog) -> Result<()> {
+    world.supply(&Supply::of(catalog))?;
     let give = |world: &mut World, handle, lines: Vec<Word>| {
         lines.into_iter().try_for_each(|line| {
             let refusal = world.change(Effect::Order(handle, line.get_ref().clone()));
@@ -49,9 +60,9 @@ pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
         let handle = world.spawn(place.kind.get_ref(), here);
         world.change(Effect::Name(handle, place.name().into()))?;
         if world.is_wanting() {
-            world.supply(&Supply::of(&catalog))?;
+            world.supply(&Supply::of(catalog))?;
         }
         give(&mut world, handle, orders(&place.loadout, &place.orders))?;
     }
-    Ok(Verdict::Pass(verdict))
+    Ok(())
 }
