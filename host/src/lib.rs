@@ -19,3 +19,8 @@ pub mod sound;
 pub mod supervisor;
 pub mod ui;
 pub mod window;
+
+/// Every command that the host carries out itself, with a window or without.
+fn commands() -> impl Iterator<Item = hardpoint_plugin_api::description::Command> {
+    session::picture_commands().chain(window::commands()).chain(net::commands())
+}

@@ -79,8 +79,7 @@ pub(super) fn plugins(setup: &Setup, game: &Game) -> Result<u8> {
 
 pub(super) fn values(setup: &Setup, game: &Game) -> Result<u8> {
     let mut engine = setup.engine(game, setup.start(Scenario::OpenAir)?, None)?;
-    engine.add_host_commands(crate::session::picture_commands().chain(crate::window::commands()));
-    engine.add_host_commands(crate::net::commands());
+    engine.add_host_commands(crate::commands());
     let (mut values, commands) = (engine.values(), engine.commands());
     values.extend(Run::ids().filter_map(Run::describe));
     if game.json {

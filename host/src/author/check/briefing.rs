@@ -35,8 +35,7 @@ pub(super) fn check(
         return Ok(Vec::new());
     }
     let mut engine = engine()?;
-    engine.add_host_commands(crate::session::picture_commands().chain(crate::window::commands()));
-    engine.add_host_commands(crate::net::commands());
+    engine.add_host_commands(crate::commands());
     let note = |line: &String| {
         vet(line, &engine).map_err(|error| refusal(mission, line, error.to_string()))?;
         let hint = did_you_mean(line, actions());
