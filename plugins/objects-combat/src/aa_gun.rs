@@ -65,7 +65,10 @@ impl Object for AaGun {
         *description = ObjectDescription {
             period_s: Some(PERIOD_S),
             shape: shapes::aa_gun(),
-            ..targets::described("Anti-aircraft gun", 6.0, 5_000.0, 6.0)
+            radius_m: 6.0,
+            mass_kg: 5_000.0,
+            hit_points: 6.0,
+            ..targets::placeable("Anti-aircraft gun")
         };
         let range = Input::parameter("range-m", 2_500.0, "It fires within this; with 0, never");
         Ok(AaGun {

@@ -10,6 +10,9 @@ use crate::{bomb, gun, missile};
 const LONGEST_LEAD_S: f64 = 6.0;
 /// A bounce or a collision lasts one tick, and says nothing of the next second.
 const HARDEST_TURN_MPS2: f64 = 150.0;
+/// A shot is cued with the aim within this share of the target's radius, and so much more.
+const BULLSEYE_SHARE: f64 = 0.25;
+const AIM_SLACK_RAD: f64 = 0.25f64.to_radians();
 
 /// The path of something that only gravity acts on.
 #[derive(Clone, Copy)]
@@ -102,8 +105,8 @@ impl Ballistics for Stock {
         let sight_m = target.position_ecef_m - shooter.position_ecef_m;
         let (range_m, seen_m) = (sight_m.length(), sight_m + miss_m);
         let error_rad = sight_m.cross(seen_m).length().atan2(sight_m.dot(seen_m));
-        let allowed_rad = 0.25f64.to_radians() + (0.25 * target.radius_m).atan2(range_m);
-        let shoot = (200.0..=gun::REACH_M).contains(&range_m)
+        let allowed_rad = AIM_SLACK_RAD + (BULLSEYE_SHARE * target.radius_m).atan2(range_m);
+        let shoot = (gun::NEAREST_M..=gun::REACH_M).contains(&range_m)
             && time_s < gun::LIFETIME_S
             && error_rad < allowed_rad
             && aim_ecef.dot(shooter.attitude() * Vec3::X) > 0.0;
@@ -127,7 +130,7 @@ impl Ballistics for Stock {
     fn reach_m(weapon: u32) -> f64 {
         match Weapon::from_value(weapon.into()) {
             Weapon::Gun => gun::REACH_M,
-            Weapon::Bomb => bomb::BLAST_M[1],
+            Weapon::Bomb => bomb::BLAST_REACH_M,
             other => missile::of(other).map_or(0.0, |kind| kind.reach_m),
         }
     }

@@ -8,9 +8,13 @@ use crate::{effects, shapes};
 
 pub const MASS_KG: f64 = 227.0;
 pub const LIFETIME_S: f64 = 150.0;
-/// Blast does all its harm within the first, and none beyond the second.
-pub const BLAST_M: [f64; 2] = [15.0, 60.0];
+/// Blast does all its harm within this.
+pub const FULL_BLAST_M: f64 = 15.0;
+/// And none beyond this.
+pub const BLAST_REACH_M: f64 = 60.0;
 const BLAST_HP: f64 = 10.0;
+const FRAGMENTS: u32 = 16;
+const FRAGMENT_MPS: f64 = 300.0;
 /// The rack pushes it clear.
 const EJECTION_MPS: f64 = 2.0;
 
@@ -25,25 +29,32 @@ pub fn release(shooter: &Thing) -> Fall {
 
 /// Harms all that is near, its owner included, but not the owner's friends.
 pub fn blast(by: &Thing, hit_points: f64) {
-    let [full_m, none_m] = BLAST_M;
     let groups = GROUP_AIRCRAFT | GROUP_TARGETS | GROUP_SCENERY;
-    for victim in world::nearby(by.position_ecef_m, none_m, groups, 256) {
+    for victim in world::nearby(by.position_ecef_m, BLAST_REACH_M, groups, 256) {
         if by.is_foe(&victim) || victim.handle == by.owner && victim.handle != by.handle {
             let distance_m = victim.position_ecef_m.distance(by.position_ecef_m);
-            let share = ((none_m - distance_m) / (none_m - full_m)).min(1.0);
+            let share = ((BLAST_REACH_M - distance_m) / (BLAST_REACH_M - FULL_BLAST_M)).min(1.0);
             world::signal(victim.handle, Signal::damage(hit_points * share, by));
         }
     }
 }
 
+/// Where a warhead goes off.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Burst {
+    /// Or against something.
+    InTheAir,
+    OnTheGround,
+}
+
 /// What a heavy warhead does where it is.
-pub fn detonate<S>(me: &mut Me<S>, on_the_ground: bool) {
+pub fn detonate<S>(me: &mut Me<S>, burst: Burst) {
     blast(me, BLAST_HP);
     effects::explode(me, Vec3::ZERO);
-    if on_the_ground {
+    if burst == Burst::OnTheGround {
         effects::dig_crater(me);
         let placing = Placing::from(me).moving(Vec3::ZERO);
-        effects::throw_debris(me, placing, 16, 300.0);
+        effects::throw_debris(me, placing, FRAGMENTS, FRAGMENT_MPS);
     }
 }
 
@@ -73,10 +84,14 @@ impl Object for Bomb {
     fn signal(&self, me: &mut Me<bool>, signal: &Signal) {
         // Another computer's bomb may be taken away just before it lands here.
         let taken = signal.kind == SIGNAL_REMOVE && me.is(THING_REMOTE);
-        let landed = taken && world::site(me.position_ecef_m).height_m < BLAST_M[1];
-        let ends = landed || matches!(signal.kind, SIGNAL_CONTACT | SIGNAL_GROUND);
-        if ends && !std::mem::replace(me.state, true) {
-            detonate(me, signal.kind != SIGNAL_CONTACT);
+        let landed = taken && world::site(me.position_ecef_m).height_m < BLAST_REACH_M;
+        let burst = match signal.kind {
+            SIGNAL_CONTACT => Burst::InTheAir,
+            kind if kind == SIGNAL_GROUND || landed => Burst::OnTheGround,
+            _ => return,
+        };
+        if !std::mem::replace(me.state, true) {
+            detonate(me, burst);
         }
     }
 }

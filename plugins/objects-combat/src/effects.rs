@@ -1,5 +1,7 @@
 //! Smoke, fire, debris and craters, and how things give them off.
 
+use std::ops::RangeInclusive;
+
 use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::sound::Note;
 
@@ -59,8 +61,9 @@ pub fn throw_debris<S>(me: &mut Me<S>, from: Placing, count: u32, speed_mps: f64
     }
 }
 
-/// From `least` to `most` pieces of the thing itself.
-pub fn break_up<S>(me: &mut Me<S>, least: u32, most: u32) {
+/// Throws off some pieces of the thing itself.
+pub fn break_up<S>(me: &mut Me<S>, pieces: RangeInclusive<u32>) {
+    let (least, most) = pieces.into_inner();
     let count = least + (me.random() * f64::from(most - least + 1)) as u32;
     throw_debris(me, shed_by(me), count, 40.0);
 }
@@ -68,7 +71,7 @@ pub fn break_up<S>(me: &mut Me<S>, least: u32, most: u32) {
 /// What a hit knocks off. Debris knocks off nothing, or one hit in a crowd would feed on itself.
 pub fn splinter<S>(me: &mut Me<S>, damage: &Signal) {
     if damage.cause != tag("debris") && !me.is(THING_DESTROYED) {
-        break_up(me, 2, 6);
+        break_up(me, 2..=6);
     }
 }
 

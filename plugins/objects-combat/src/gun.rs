@@ -10,6 +10,8 @@ pub const MUZZLE_MPS: f64 = 1050.0;
 pub const ROUNDS_PER_S: f64 = 100.0;
 pub const ROUND_KG: f64 = 0.1;
 pub const LIFETIME_S: f64 = 3.0;
+/// No shot is cued nearer, where the shooter would fly into the debris.
+pub const NEAREST_M: f64 = 200.0;
 /// Beyond this the scatter is wider than an aircraft.
 pub const REACH_M: f64 = 2000.0;
 const SCATTER_DEG: f64 = 0.5;
@@ -75,7 +77,7 @@ impl Object for Round {
                 world::spawn("spark", here.moving(struck.velocity_ecef_mps));
             }
             SIGNAL_GROUND => {
-                _ = world::spawn("dust", here.moving(3.0 * up_ecef(me.position_ecef_m)))
+                world::spawn("dust", here.moving(3.0 * up_ecef(me.position_ecef_m)));
             }
             _ => {}
         }

@@ -6,7 +6,8 @@ use hardpoint_plugin_api::sdk::ballistics::Weapon;
 use hardpoint_plugin_api::sdk::sound::Note;
 use serde::{Deserialize, Serialize};
 
-use crate::{bomb, effects, shapes, shed_by, thing_in, up_ecef};
+use crate::bomb::{self, Burst};
+use crate::{effects, shapes, shed_by, thing_in, up_ecef};
 
 /// A missile sends this to what it chases, every [`WARNING_PERIOD_S`].
 pub const SIGNAL_CHASED: u32 = tag("chased");
@@ -17,6 +18,12 @@ const SIGNAL_FLARE: u32 = tag("flare");
 const SPEED_MPS: f64 = 800.0;
 const NAVIGATION_GAIN: f64 = 4.0;
 const HARDEST_PULL_MPS2: f64 = 30.0 * STANDARD_GRAVITY_MPS2;
+/// The motor makes good so much of a lack of speed each second.
+const THROTTLE_PER_S: f64 = 10.0;
+/// It is not offered a target further off the nose, or nearer than it needs to turn on to it.
+const WIDEST_SHOT_RAD: f64 = 45f64.to_radians();
+const NEAREST_SHOT_M: f64 = 300.0;
+const TURNING_M_PER_RAD: f64 = 2000.0;
 const WARHEAD_HP: f64 = 10.0;
 const DECOY_CHANCE: f64 = 0.5;
 const PERIOD_S: f64 = 1.0 / 60.0;
@@ -51,8 +58,8 @@ impl Kind {
             (target.position_ecef_m - shooter.position_ecef_m).normalize_and_length();
         let flight_m = range_m * SPEED_MPS / (SPEED_MPS - way.dot(target.velocity_ecef_mps));
         let off_rad = way.angle_between(shooter.attitude() * Vec3::X);
-        let room_to_turn = range_m > 300.0 + 2000.0 * off_rad;
-        off_rad < 45f64.to_radians() && room_to_turn && (0.0..self.reach_m).contains(&flight_m)
+        let room_to_turn = range_m > NEAREST_SHOT_M + TURNING_M_PER_RAD * off_rad;
+        off_rad < WIDEST_SHOT_RAD && room_to_turn && (0.0..self.reach_m).contains(&flight_m)
     }
 
     /// From a rail under the left wing, -1, or the right, 1.
@@ -95,19 +102,19 @@ impl Missile {
             if self.kind.weapon != Weapon::Ground {
                 world::signal(target.handle, Signal::damage(WARHEAD_HP, me));
             }
-            self.burst(me, false);
+            self.burst(me, Burst::InTheAir);
             world::remove(me.handle, 0.0);
         }
         let sight_radps = toward_m.cross(parting_mps) / toward_m.length_squared().max(1.0);
         NAVIGATION_GAIN * sight_radps.cross(me.velocity_ecef_mps)
     }
 
-    fn burst(&self, me: &mut Me<Flying>, on_the_ground: bool) {
+    fn burst(&self, me: &mut Me<Flying>, burst: Burst) {
         if std::mem::replace(&mut me.state.spent, true) {
             return;
         }
         match self.kind.weapon {
-            Weapon::Ground => bomb::detonate(me, on_the_ground),
+            Weapon::Ground => bomb::detonate(me, burst),
             _ => effects::explode(me, 0.1 * me.velocity_ecef_mps),
         }
     }
@@ -157,15 +164,14 @@ impl Object for Missile {
         let turn_mps2 = target.map_or(Vec3::ZERO, |it| self.chase(me, &it));
         let lift_mps2 = turn_mps2 - gravity_ecef_mps2(me.position_ecef_m);
         let pull_mps2 = lift_mps2.reject_from_normalized(along).clamp_length_max(HARDEST_PULL_MPS2)
-            + along * (10.0 * (SPEED_MPS - speed_mps)).min(HARDEST_PULL_MPS2);
+            + along * (THROTTLE_PER_S * (SPEED_MPS - speed_mps)).min(HARDEST_PULL_MPS2);
         me.burden.force_body_n = me.attitude().conjugate() * pull_mps2 * self.kind.mass_kg;
     }
 
     fn signal(&self, me: &mut Me<Flying>, signal: &Signal) {
         match signal.kind {
-            SIGNAL_CONTACT | SIGNAL_GROUND | SIGNAL_REMOVE => {
-                self.burst(me, signal.kind == SIGNAL_GROUND);
-            }
+            SIGNAL_CONTACT | SIGNAL_REMOVE => self.burst(me, Burst::InTheAir),
+            SIGNAL_GROUND => self.burst(me, Burst::OnTheGround),
             SIGNAL_FLARE if self.kind.weapon == Weapon::Short => {
                 let flare = world::thing(signal.from);
                 let from_its_target = flare.is_some_and(|it| it.owner as f64 == me[self.target]);

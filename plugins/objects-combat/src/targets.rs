@@ -8,14 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ASLEEP_S, effects, shapes, upright};
 
-/// Something on the ground that can be placed and shot at.
-pub fn described(title: &str, radius_m: f64, mass_kg: f64, hit_points: f64) -> ObjectDescription {
+/// Something on the ground that can be placed and shot at, once it has a size and hit points.
+pub fn placeable(title: &str) -> ObjectDescription {
     ObjectDescription {
         title: title.into(),
         physics: Physics::Grounded,
-        radius_m,
-        mass_kg,
-        hit_points,
         period_s: Some(1.0),
         placeable: true,
         ..ObjectDescription::default()
@@ -29,7 +26,7 @@ fn suffer<S>(me: &mut Me<S>, signal: &Signal) {
         SIGNAL_DESTROYED => {
             (me.velocity_ecef_mps, me.rates_body_radps) = Default::default();
             effects::explode(me, Vec3::ZERO);
-            effects::break_up(me, 5, 12);
+            effects::break_up(me, 5..=12);
         }
         _ => {}
     }
@@ -68,11 +65,17 @@ impl Object for Target {
             "air-target" => ObjectDescription {
                 physics: Physics::Coasting,
                 shape: shapes::air_target(),
-                ..described("Air target", 14.0, 50.0, 1.0)
+                radius_m: 14.0,
+                mass_kg: 50.0,
+                hit_points: 1.0,
+                ..placeable("Air target")
             },
             _ => ObjectDescription {
                 shape: shapes::pyramid(),
-                ..described("Ground target", 9.0, 20_000.0, 10.0)
+                radius_m: 9.0,
+                mass_kg: 20_000.0,
+                hit_points: 10.0,
+                ..placeable("Ground target")
             },
         };
         Ok(Target)
@@ -116,7 +119,10 @@ impl Object for Bouncer {
             lifetime_s: Some(300.0),
             period_s: Some(0.0),
             shape: shapes::cube(Self::HALF_M),
-            ..described("Box", 9.0, 1_000.0, 3.0)
+            radius_m: 9.0,
+            mass_kg: 1_000.0,
+            hit_points: 3.0,
+            ..placeable("Box")
         };
         Ok(Bouncer)
     }
@@ -162,7 +168,10 @@ impl Object for Building {
         *description = ObjectDescription {
             group: Group::Scenery,
             shape,
-            ..described(title, radius_m, 500_000.0, 20.0)
+            radius_m,
+            mass_kg: 500_000.0,
+            hit_points: 20.0,
+            ..placeable(title)
         };
         Ok(Building {
             standing: description.readout(shapes::STANDING, 1.0, "1 until it is destroyed"),

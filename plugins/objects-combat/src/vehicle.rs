@@ -12,6 +12,7 @@ const TOP_SPEED_MPS: f64 = 35.0;
 /// It turns away from water, and from ground steeper than this, as far as [`LOOK_AHEAD_M`].
 const STEEPEST: f64 = 0.4;
 const LOOK_AHEAD_M: f64 = 50.0;
+const SWERVING_MPS: f64 = 5.0;
 const PERIOD_S: f64 = 0.1;
 
 pub struct Vehicle {
@@ -44,7 +45,7 @@ impl Vehicle {
         if speed_mps == 0.0 {
             (0.0, 0.0)
         } else if ahead.water > 0.0 || ahead.height_m.abs() > STEEPEST * LOOK_AHEAD_M {
-            (1.0, speed_mps.min(5.0))
+            (1.0, speed_mps.min(SWERVING_MPS))
         } else if me[self.roam_m] > 0.0 && homeward_m.length() > me[self.roam_m] {
             ((2.0 * way.angle_to(homeward_m)).clamp(-1.0, 1.0), speed_mps)
         } else {
@@ -57,12 +58,25 @@ impl Object for Vehicle {
     type State = Journey;
 
     fn create(id: &str, description: &mut ObjectDescription) -> Result<Self> {
-        let (speed_mps, roam_m);
-        (*description, description.shape, speed_mps, roam_m) = match id {
-            "car" => (targets::described("Car", 4.0, 1_400.0, 5.0), shapes::car(), 12.0, 300.0),
-            _ => (targets::described("Truck", 6.0, 9_000.0, 8.0), shapes::truck(), 0.0, 0.0),
+        let is_car = id == "car";
+        *description = match is_car {
+            true => ObjectDescription {
+                radius_m: 4.0,
+                mass_kg: 1_400.0,
+                hit_points: 5.0,
+                shape: shapes::car(),
+                ..targets::placeable("Car")
+            },
+            false => ObjectDescription {
+                radius_m: 6.0,
+                mass_kg: 9_000.0,
+                hit_points: 8.0,
+                shape: shapes::truck(),
+                ..targets::placeable("Truck")
+            },
         };
         description.period_s = Some(PERIOD_S);
+        let (speed_mps, roam_m) = if is_car { (12.0, 300.0) } else { (0.0, 0.0) };
         let speed = Input::parameter("vehicle/speed-mps", speed_mps, "How fast it drives itself");
         let roam = "It turns back when so far from where it began; with 0 it never does";
         let driver = "The aircraft whose stick and throttle drive it";

@@ -59,7 +59,7 @@ impl Object for Damage {
                 bomb::blast(me, WRECK_HP);
                 effects::explode(me, Vec3::ZERO);
                 effects::dig_crater(me);
-                effects::break_up(me, 5, 20);
+                effects::break_up(me, 5..=20);
             }
             let lying_s = me.state.lying_s.map_or(0.0, |lying_s| lying_s + me.step_s);
             (me.state.lying_s, *me.burden) = (Some(lying_s), Burden::default());
@@ -91,7 +91,7 @@ impl Object for Damage {
             // One that was only abandoned has nothing to blow it up.
             SIGNAL_DESTROYED if signal.cause != tag("eject") && !has_crashed(me) => {
                 effects::explode(me, 0.5 * me.velocity_ecef_mps);
-                effects::break_up(me, 4, 8);
+                effects::break_up(me, 4..=8);
             }
             _ => {}
         }

@@ -47,3 +47,8 @@ fn choice(command: &str, word: &str, words: &[&str]) -> Result<usize> {
     let place = words.iter().position(|it| it.eq_ignore_ascii_case(word));
     Ok(place.ok_or_else(|| format!("`{command}` takes {}, and not `{word}`", words.join(", ")))?)
 }
+
+/// What a command's `[on|off]` asks of a switch that is now as given.
+fn switched(command: &str, word: &str, now: bool) -> Result<bool> {
+    if word.is_empty() { Ok(!now) } else { Ok(choice(command, word, &["off", "on"])? == 1) }
+}

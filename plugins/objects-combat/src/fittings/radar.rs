@@ -4,7 +4,7 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::ballistics::Weapon;
 use serde::{Deserialize, Serialize};
 
-use super::{choice, fitting, on, tell, toggle};
+use super::{choice, fitting, on, switched, tell, toggle};
 use crate::missile::{SIGNAL_CHASED, WARNING_PERIOD_S};
 use crate::{ASLEEP_S, thing_in};
 
@@ -109,9 +109,10 @@ impl Radar {
         found
     }
 
-    fn hold(&self, me: &mut Aircraft, target: Option<&Thing>, locked: bool) {
+    /// Takes a target, and locks it if lock mode is on.
+    fn pick(&self, me: &mut Aircraft, target: Option<&Thing>) {
         me[self.target] = target.map_or(NONE, |it| it.handle as f64);
-        me[self.locked] = (locked && target.is_some()).into();
+        me[self.locked] = (target.is_some() && on(me[self.lock_mode])).into();
     }
 
     /// Moves on to the next one out, and from the last to the nearest.
@@ -120,7 +121,7 @@ impl Radar {
         let found = if on(me[self.on]) { self.search(me, weapon) } else { Vec::new() };
         let place = found.iter().position(|it| it.handle as f64 == me[self.target]);
         let next = place.and_then(|place| found.get(place + 1)).or(found.first());
-        self.hold(me, next, on(me[self.lock_mode]));
+        self.pick(me, next);
     }
 
     fn lock(&self, me: &mut Aircraft, word: &str) -> Result<()> {
@@ -131,10 +132,21 @@ impl Radar {
         let handle = word.parse().map_err(|_| format!("`{word}` is not a handle, or `release`"))?;
         let target = thing_in(handle).filter(|it| me.is_foe(it));
         me[self.on] = 1.0;
-        self.hold(me, target.as_ref(), true);
+        self.pick(me, target.as_ref());
+        me[self.locked] = target.is_some().into();
         if target.is_none() {
             tell(me, "radar", &format!("{word} is no foe, or has gone"));
         }
+        Ok(())
+    }
+
+    fn set_mode(&self, me: &mut Aircraft, word: &str) -> Result<()> {
+        let words = [&MODES.map(|mode| mode.name)[..], &["next"]].concat();
+        let place = choice("radar-mode", if word.is_empty() { "next" } else { word }, &words)?;
+        let mode = if place < MODES.len() { place } else { (self.mode(me) + 1) % MODES.len() };
+        me[self.mode] = mode as f64;
+        self.pick(me, None);
+        tell(me, "radar", &format!("Radar mode: {}", MODES[mode].name));
         Ok(())
     }
 
@@ -191,13 +203,13 @@ impl Object for Radar {
         }
         let mut wait_s = PERIOD_S;
         if !on(me[self.on]) || me.is(THING_DESTROYED) || me.is(THING_REMOTE) {
-            self.hold(me, None, false);
+            self.pick(me, None);
             wait_s = ASLEEP_S;
         } else {
             let weapon = Weapon::from_value(SELECTED.of(me.handle));
             let held = thing_in(me[self.target]).is_some_and(|it| self.sees(me, weapon, &it));
             if !(held && on(me[self.locked])) {
-                self.hold(me, self.search(me, weapon).first(), on(me[self.lock_mode]));
+                self.pick(me, self.search(me, weapon).first());
                 if !me.is(THING_HUMAN) {
                     wait_s = DRONE_SEARCH_S * (0.5 + me.random());
                 }
@@ -209,7 +221,7 @@ impl Object for Radar {
     fn signal(&self, me: &mut Aircraft, signal: &Signal) {
         match signal.kind {
             SIGNAL_CHASED => self.warn(me, signal.from),
-            SIGNAL_CREATED => self.hold(me, None, false),
+            SIGNAL_CREATED => self.pick(me, None),
             _ => {}
         }
     }
@@ -217,32 +229,20 @@ impl Object for Radar {
     fn command(&self, me: &mut Aircraft, name: &str, word: &str) -> Result<()> {
         let (value, title) = match name {
             "lock" => return self.lock(me, word),
-            "radar-mode" => {
-                let words = [&MODES.map(|mode| mode.name)[..], &["next"]].concat();
-                let place = choice(name, if word.is_empty() { "next" } else { word }, &words)?;
-                let mode = if place < MODES.len() { place } else { (self.mode(me) + 1) % place };
-                me[self.mode] = mode as f64;
-                self.hold(me, None, false);
-                tell(me, "radar", &format!("Radar mode: {}", MODES[mode].name));
-                return Ok(());
-            }
+            "radar-mode" => return self.set_mode(me, word),
             "radar" => (self.on, "Radar"),
             "lock-mode" => (self.lock_mode, "Lock mode"),
             "intel" => (self.intel, "Intel"),
             _ => (self.humans_only, "Humans only"),
         };
-        let words = ["off", "on"];
-        let place = match word {
-            "" => (!on(me[value])).into(),
-            _ => choice(name, word, &words)?,
-        };
-        me[value] = place as f64;
+        let is_on = switched(name, word, on(me[value]))?;
+        me[value] = is_on.into();
         if value == self.lock_mode {
             me[self.locked] = 0.0;
         }
-        let idle = value == self.on && place == 1 && SELECTED.of(me.handle) == 0.0;
+        let idle = value == self.on && is_on && SELECTED.of(me.handle) == 0.0;
         let hint = if idle { "; it picks targets once a weapon is selected" } else { "" };
-        tell(me, "radar", &format!("{title} {}{hint}", words[place]));
+        tell(me, "radar", &format!("{title} {}{hint}", if is_on { "on" } else { "off" }));
         Ok(())
     }
 }

@@ -3,12 +3,13 @@
 use hardpoint_plugin_api::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{choice, fitting, flight, on, tell};
+use super::{fitting, flight, on, switched, tell};
 use crate::{ASLEEP_S, shed_by, thing_in};
 
 /// The handle must be held so long, so that a slip of the finger loses no aircraft.
 const PULL_S: f64 = 1.0;
 const ROCKET_MPS: f64 = 35.0;
+const VEHICLE_REACH_M: f64 = 20_000.0;
 const SEATED: f64 = 0.0;
 const DESCENDING: f64 = 1.0;
 const DOWN: f64 = 2.0;
@@ -48,11 +49,9 @@ impl Seat {
     fn drive(&self, me: &mut Me<Occupant>, word: &str) -> Result<()> {
         static DRIVER: Value = Value::named("vehicle/driver");
         let old = thing_in(me[self.vehicle]);
-        let wanted = match word {
-            "" => old.is_none(),
-            _ => choice("drive", word, &["off", "on"])? == 1,
-        };
-        let near = world::nearby(me.position_ecef_m, 2e4, GROUP_TARGETS, 256).into_iter();
+        let wanted = switched("drive", word, old.is_some())?;
+        let near =
+            world::nearby(me.position_ecef_m, VEHICLE_REACH_M, GROUP_TARGETS, 256).into_iter();
         let mut vehicles =
             near.filter(|it| !it.is(THING_DESTROYED) && !DRIVER.of(it.handle).is_nan());
         let new = match wanted {

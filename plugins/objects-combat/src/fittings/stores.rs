@@ -27,6 +27,11 @@ pub const STORES: [Store; 5] = [
     Store { weapon: Weapon::Ground, value: "ground", plural: "air-to-ground missiles", drag_area_m2: 0.07 },
 ];
 
+/// A weapon's place among [`STORES`].
+pub fn place_of(weapon: Weapon) -> Option<usize> {
+    (weapon as usize).checked_sub(1)
+}
+
 impl Store {
     pub fn mass_kg(&self) -> f64 {
         match self.weapon {
@@ -60,7 +65,9 @@ impl Loadout {
         };
         let (mut counts, mut room_kg) = ([0.0; 5], HEAVIEST_SHARE * empty_kg);
         // The gun is filled first. Then the others go on in turn, so that there are some of each.
-        for index in std::iter::repeat_n(0, wanted[0] as usize).chain([2, 3, 1, 4].repeat(6)) {
+        let rounds = std::iter::repeat_n(Weapon::Gun, wanted[0] as usize);
+        let turns = [Weapon::Short, Weapon::Medium, Weapon::Bomb, Weapon::Ground].repeat(6);
+        for index in rounds.chain(turns).filter_map(place_of) {
             let each_kg = STORES[index].mass_kg();
             if counts[index] < wanted[index] && each_kg <= room_kg {
                 (counts[index], room_kg) = (counts[index] + 1.0, room_kg - each_kg);

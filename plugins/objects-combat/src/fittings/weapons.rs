@@ -4,7 +4,7 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::ballistics::{Ballistics, Weapon};
 use serde::{Deserialize, Serialize};
 
-use super::stores::{Loadout, STORES};
+use super::stores::{Loadout, STORES, Store, place_of};
 use super::supply::{self, Visit};
 use super::{choice, fitting, flight, on, tell, toggle};
 use crate::ballistics::Stock;
@@ -53,8 +53,12 @@ pub struct Armament {
 type Aircraft<'a> = Me<'a, Armament>;
 
 impl Weapons {
+    fn selected(&self, me: &Aircraft) -> Weapon {
+        Weapon::from_value(me[self.selected])
+    }
+
     fn left(&self, me: &Aircraft, weapon: Weapon) -> f64 {
-        (weapon as usize).checked_sub(1).map_or(0.0, |index| me[self.counts[index]])
+        place_of(weapon).map_or(0.0, |index| me[self.counts[index]])
     }
 
     /// Uses one up, if there is one.
@@ -84,7 +88,7 @@ impl Weapons {
         if state.visit == Visit::NotDue {
             state.visit = Visit::Due;
         }
-        if self.left(me, Weapon::from_value(me[self.selected])) == 0.0 {
+        if self.left(me, self.selected(me)) == 0.0 {
             me[self.selected] = 0.0;
         }
         self.weigh(me);
@@ -119,12 +123,11 @@ impl Weapons {
         if wants_stores || me.state.loadout.is_none() && place != Weapon::None as usize {
             self.arm(me, None);
         }
-        let later =
-            Weapon::ALL.into_iter().skip(Weapon::from_value(me[self.selected]) as usize + 1);
+        let later = Weapon::ALL.into_iter().skip(self.selected(me) as usize + 1);
         let next = || later.clone().find(|&it| self.left(me, it) > 0.0).unwrap_or(Weapon::None);
         let weapon = Weapon::ALL.get(place).copied().unwrap_or_else(next);
         self.select(me, weapon);
-        let news = match STORES.iter().find(|store| store.weapon == weapon) {
+        let news = match place_of(weapon).map(|place| &STORES[place]) {
             Some(store) if self.left(me, weapon) == 1.0 => {
                 format!("1 {}", store.plural.trim_end_matches('s'))
             }
@@ -141,18 +144,18 @@ impl Weapons {
             false => (me.state.owed + me.step_s * gun::ROUNDS_PER_S).min(4.0),
         };
         // A remote aircraft's rounds are counted on its own computer.
-        let remote = me.is(THING_REMOTE);
-        while me.state.owed >= 1.0 && (remote || self.spend(me, self.counts[0])) {
+        let (remote, [rounds, ..]) = (me.is(THING_REMOTE), self.counts);
+        while me.state.owed >= 1.0 && (remote || self.spend(me, rounds)) {
             gun::fire(me, me[self.fired]);
             me[self.fired] += 1.0;
             me.state.owed -= 1.0;
         }
-        me[self.firing] = (remote || me[self.counts[0]] >= 1.0).into();
+        me[self.firing] = (remote || me[rounds] >= 1.0).into();
     }
 
     /// One bomb or missile, or why not.
     fn release(&self, me: &mut Aircraft, weapon: Weapon) -> std::result::Result<(), &'static str> {
-        let count = self.counts[weapon as usize - 1];
+        let count = self.counts[place_of(weapon).ok_or("No weapon is selected")?];
         if flight(me).on_ground > 0.0 {
             return Err("Bombs and missiles are safe on the ground");
         }
@@ -178,7 +181,7 @@ impl Weapons {
             }
             return;
         }
-        let mut weapon = Weapon::from_value(me[self.selected]);
+        let mut weapon = self.selected(me);
         if me.state.loadout.is_none() && (pressed || weapon != Weapon::None) {
             // A stray click must not hang tonnes of stores under the wings.
             self.arm(me, (weapon == Weapon::None).then_some(Loadout::Gun));
@@ -190,8 +193,7 @@ impl Weapons {
             self.select(me, weapon);
         }
         if pressed && self.left(me, weapon) == 0.0 {
-            let what =
-                STORES.iter().find(|it| it.weapon == weapon).map_or("weapons", |it| it.plural);
+            let what = place_of(weapon).map_or("weapons", |place| STORES[place].plural);
             tell(me, "weapon", &format!("No {what} left"));
         } else if down && weapon == Weapon::Gun {
             self.fire_gun(me, pressed);
@@ -202,7 +204,7 @@ impl Weapons {
 
     /// Whether a shot now would hit, and how long that answer will do.
     fn cue(&self, me: &Aircraft) -> (bool, f64) {
-        let weapon = Weapon::from_value(me[self.selected]);
+        let weapon = self.selected(me);
         let human = me.is(THING_HUMAN) && !me.is(THING_REMOTE);
         if self.left(me, weapon) == 0.0 {
             (false, IDLE_S)
@@ -215,7 +217,7 @@ impl Weapons {
                 Weapon::Gun => Stock::gun_solution(**me, target).shoot > 0.0,
                 _ => {
                     let impact_m = Stock::release_impact(**me).at_ecef_m;
-                    impact_m.distance(target.position_ecef_m) < bomb::BLAST_M[0]
+                    impact_m.distance(target.position_ecef_m) < bomb::FULL_BLAST_M
                 }
             };
             (hits, if weapon == Weapon::Gun { 0.0 } else { 0.025 })
@@ -230,6 +232,17 @@ impl Weapons {
         let armed = me.state.loadout.is_some_and(|loadout| loadout != Loadout::None);
         let news = if armed { "Refuelled, repaired and rearmed" } else { "Refuelled and repaired" };
         tell(me, "resupplied", news);
+    }
+
+    fn jettison(&self, me: &mut Aircraft) {
+        let [_rounds, hung @ ..] = self.counts;
+        let had_any = hung.iter().any(|&count| me[count] > 0.0);
+        hung.into_iter().for_each(|count| me[count] = 0.0);
+        if me[self.selected] > f64::from(Weapon::Gun as u8) {
+            self.select(me, Weapon::Gun);
+        }
+        self.weigh(me);
+        tell(me, "weapon", if had_any { "Stores jettisoned" } else { "Nothing to jettison" });
     }
 
     fn drop_flare(&self, me: &mut Aircraft) {
@@ -262,7 +275,7 @@ impl Object for Weapons {
         let resupply = Command::new("resupply", "", "Refuels, repairs and rearms at once");
         it.commands.push(resupply.counted_as(Fairness::Cheat));
         let selected = "0 none, 1 gun, 2 bomb, 3 short, 4 medium, 5 ground missile";
-        let mut count = |store: &super::stores::Store| {
+        let mut count = |store: &Store| {
             it.readout(store.value, 0.0, &format!("How many {} are left", store.plural))
         };
         Ok(Weapons {
@@ -318,16 +331,7 @@ impl Object for Weapons {
             _ if me.is(THING_REMOTE) || me.is(THING_DESTROYED) => {}
             "flare" => self.drop_flare(me),
             "resupply" => self.resupply(me),
-            _ => {
-                let dropped: f64 = self.counts[1..].iter().map(|&count| me[count]).sum();
-                self.counts[1..].iter().for_each(|&count| me[count] = 0.0);
-                if me[self.selected] > 1.0 {
-                    self.select(me, Weapon::Gun);
-                }
-                self.weigh(me);
-                let news = if dropped > 0.0 { "Stores jettisoned" } else { "Nothing to jettison" };
-                tell(me, "weapon", news);
-            }
+            _ => self.jettison(me),
         }
         Ok(())
     }
