@@ -25,6 +25,8 @@ const DISPLAY_PATIENCE_MS: u64 = 2_000;
 const GRAPHICS_PATIENCE_MS: u64 = 5_000;
 /// No plugin may ask for these: they read or write files, or load code from a path.
 const FORBIDDEN: [&str; 5] = ["save", "load", "screenshot", "snapshot", "install"];
+/// Of plugins' command lines, between two ticks.
+const MOST_REQUESTS: usize = 1_000;
 
 /// The drivers' settings with their present values, and the values that a world lacks while it is
 /// asleep with their defaults.
@@ -66,7 +68,7 @@ impl Scene<'_> {
         let allowed = self.rights == Rights::Driver
             && !FORBIDDEN.contains(&name)
             && !by_path
-            && requests.len() < 1_000;
+            && requests.len() < MOST_REQUESTS;
         requests.extend(allowed.then_some(line));
         allowed
     }

@@ -1,12 +1,19 @@
-//! Flying the last manoeuvre again with new code, beside a ghost of the old flight.
+//! Going back in time: rewinding, and flying the last manoeuvre again with new code beside a ghost of
+//! the old flight.
 
 use std::collections::VecDeque;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use hardpoint_files::number;
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 
+use super::history::Earlier;
+use super::objects::supply;
+use super::rescue::Trust;
 use super::{Action, Engine};
-use crate::{TICKS_PER_S, World};
+use crate::{TICKS_PER_S, Version, World};
 
+const USUAL_REWIND_S: f64 = 10.0;
 /// Inputs further apart than this belong to different manoeuvres. The response lasts as long again.
 const GAP_TICKS: u64 = 8 * TICKS_PER_S;
 const LEAD_TICKS: u64 = TICKS_PER_S;
@@ -22,6 +29,49 @@ pub struct Ghost {
 }
 
 impl Engine {
+    pub(super) fn rewind(&mut self, argument: &str) -> Result<()> {
+        let seconds = if argument.is_empty() { Some(USUAL_REWIND_S) } else { number(argument) };
+        let seconds = seconds
+            .filter(|&seconds| seconds >= 0.0)
+            .context("`rewind` takes a number of seconds")?;
+        let (now_s, tick) = (self.world.day().time_s(), self.world.day().tick);
+        let world =
+            self.world_at(tick.saturating_sub((seconds * TICKS_PER_S as f64).round() as u64))?;
+        let world = self.with_present_code(world)?;
+        self.plan.aircraft.clone_from(&world.model().version.id);
+        self.jump(world, Earlier::Kept)?;
+        self.event("rewound", format!("{:.1} s", now_s - self.world.day().time_s()));
+        Ok(())
+    }
+
+    /// A world from the past, run by the latest versions of its plugins that have been in use.
+    fn with_present_code(&self, mut world: World) -> Result<World> {
+        let (supply, now) = (supply!(self), Vec::from_iter(self.world.versions().skip(1)));
+        let present = |then: &Version| {
+            now.iter()
+                .find(|now| now.id == then.id && now.interface == then.interface)
+                .map_or(then.clone(), |now| (*now).clone())
+        };
+        if world.versions().skip(1).any(|then| present(then) != *then) {
+            world.refit(&|then| supply.nearest(&present(then)))?;
+        }
+        let then = &world.model().version;
+        let mut versions =
+            self.plan.lineage.iter().rev().filter(|version| !self.checkpoints.is_banned(version));
+        match versions.find(|version| version.interface == AIRCRAFT && version.id == then.id) {
+            Some(now) if now != then => {
+                Ok(world.reloaded(self.create(self.catalog.load_version(now)?)?)?)
+            }
+            _ => Ok(world),
+        }
+    }
+
+    /// The world at an earlier tick, flown there by the code that flew it then.
+    fn world_at(&mut self, tick: u64) -> Result<World> {
+        let segment = self.history.holding(tick).clone();
+        self.revive(&segment, tick.max(segment.keyframe.day.tick), Trust::CleanCode)
+    }
+
     /// The old flight, while the last manoeuvre is being flown again.
     pub fn ghost(&self) -> Option<&Ghost> {
         self.ghost.as_ref()
@@ -56,7 +106,7 @@ impl Engine {
         inputs.retain(|(tick, _)| *tick > start);
         let (ghost, world) = (self.world_at(start)?, self.world_at(start)?);
         let world = self.with_present_code(world)?;
-        self.jump(world, true)?;
+        self.jump(world, Earlier::Kept)?;
         self.ghost = Some(Ghost { world: ghost, end_tick, inputs });
         self.event(
             "flying-again",

@@ -6,6 +6,7 @@ use anyhow::{Context, Error, Result, anyhow};
 use hardpoint_plugin_api::abi::net::NET;
 
 use super::Engine;
+use super::news::tagged;
 use super::objects::supply;
 use crate::Fault;
 use crate::ports::{Port, PortId, Ports, Side};
@@ -111,7 +112,7 @@ impl Engine {
             port.link.trouble = Some(format!("{why:#}"));
         }
         if let Some(version) = port.version() {
-            let detail = format!("{version}, version {}, on {}", version.tag(), port.bound_spec());
+            let detail = format!("{}, on {}", tagged(version), port.bound_spec());
             self.event("plugin-loaded", detail);
         }
         Ok(())

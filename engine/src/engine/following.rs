@@ -8,8 +8,10 @@ use hardpoint_plugin_api::abi::net::NET;
 use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
 
 use super::checkpoint::Checkpoints;
-use super::{Contained, Engine, Plan, painting};
-use crate::plugins::{Code, Entry, Problem, Supply, kind_of};
+use super::history::Earlier;
+use super::news::tagged;
+use super::{Contained, Engine, Plan, Stale};
+use crate::plugins::{Code, Entry, Offer, Problem, Supply, kind_of};
 use crate::{Catalog, Model, Version};
 
 /// Links the plugins as the player's flight has them.
@@ -28,7 +30,7 @@ impl Engine {
         let (reader, mut touched) = (self.world.model().version.clone(), Vec::new());
         for entry in changed {
             if entry.problem.is_some() {
-                self.report_problem(entry, false);
+                self.report_problem(entry);
                 continue;
             }
             let offers = self.catalog.offers().iter().filter(|offer| offer.path == entry.path);
@@ -58,80 +60,77 @@ impl Engine {
                 } else if offer.listing.accepts.is_empty() && !in_world {
                     self.event("plugin-offered", named);
                 }
-                self.drivers_stale = [true; 2];
+                self.stale = Stale::ALL;
             }
         }
-        self.settings = painting::settings(&self.catalog, &self.drivers, &self.plan);
+        self.update_settings();
         if exports_changed {
             self.relink()?;
         }
         if !touched.is_empty() {
             self.follow_objects(|version| touched.contains(&version.id))?;
         }
-        if aircraft_changed { self.follow_aircraft(true) } else { Ok(()) }
+        if aircraft_changed {
+            self.follow_aircraft();
+        }
+        Ok(())
     }
 
-    pub(super) fn report_problem(&mut self, entry: &Entry, at_start: bool) {
-        match &entry.problem {
-            Some(Problem::Refused(why)) => {
-                self.event("plugin-rejected", format!("{}: {why}", entry.path.display()))
-            }
-            // The watcher mentions it if it stays so.
-            Some(Problem::Incomplete(_)) if at_start => {}
-            Some(Problem::Incomplete(why)) => {
-                self.event("plugin-waiting", format!("{}: {why}", entry.path.display()))
-            }
-            None => {}
-        }
+    pub(super) fn report_problem(&mut self, entry: &Entry) {
+        let (kind, why) = match &entry.problem {
+            Some(Problem::Refused(why)) => ("plugin-rejected", why),
+            Some(Problem::Incomplete(why)) => ("plugin-waiting", why),
+            None => return,
+        };
+        self.event(kind, format!("{}: {why}", entry.path.display()));
     }
 
     fn relink(&mut self) -> Result<()> {
         // The keyframe keeps a later replay from flying old ticks with the new export.
         self.keep_keyframe()?;
-        self.exporters
-            .values()
-            .cloned()
-            .collect::<Vec<_>>()
-            .iter()
-            .for_each(|version| self.note_version(version));
-        let before = std::mem::replace(
-            &mut self.exporters,
-            link(&self.catalog, &self.checkpoints, &self.plan),
-        );
+        let before = std::mem::take(&mut self.exporters);
+        before.values().for_each(|version| self.note_version(version));
+        self.exporters = link(&self.catalog, &self.checkpoints, &self.plan);
         self.world.forget_reading();
         for (interface, version) in self.exporters.clone() {
             if before.get(&interface) != Some(&version) {
-                self.event(
-                    "plugin-loaded",
-                    format!("{version}, version {}, exporting {interface}", version.tag()),
-                );
+                self.event("plugin-loaded", format!("{}, exporting {interface}", tagged(&version)));
             }
         }
         self.keep_plan()
     }
 
     /// Flies the newest files of the aircraft that the player wants. If they will not do, the old
-    /// code flies on and an event says why. Unless `touched`, the same version is left alone.
-    pub(super) fn follow_aircraft(&mut self, touched: bool) -> Result<()> {
-        let flying = self.world.model().version.clone();
-        let Ok(offer) = self.catalog.find(AIRCRAFT, &self.plan.aircraft) else { return Ok(()) };
-        let banned = offer.version().is_some_and(|version| self.checkpoints.is_banned(&version));
-        let result = match banned {
-            true => Err(still_off(&offer.listing.id).into()),
-            false => self.catalog.load(&offer).and_then(|code| {
-                if touched || code.version != flying { self.fly(code) } else { Ok(()) }
-            }),
-        };
-        if let (Err(error), true) = (result.map_err(|error| self.contain(error)), touched) {
-            self.event(
-                "plugin-rejected",
-                format!(
-                    "{} flies on, because the new {} will not do: {error:#}",
-                    flying.id, offer.listing.id
-                ),
-            );
+    /// code flies on and an event says why.
+    fn follow_aircraft(&mut self) {
+        let flying = self.world.model().version.id.clone();
+        let Ok(offer) = self.catalog.find(AIRCRAFT, &self.plan.aircraft) else { return };
+        if let Err(error) = self.load_unless_banned(&offer).and_then(|code| self.fly(code)) {
+            let (id, error) = (&offer.listing.id, self.contain(error));
+            let detail = format!("{flying} flies on, because the new {id} will not do: {error:#}");
+            self.event("plugin-rejected", detail);
         }
-        Ok(())
+    }
+
+    /// The same for a game process that takes over, which says nothing of files that it has not seen
+    /// change, and leaves the same version alone.
+    pub(super) fn catch_up_aircraft(&mut self) {
+        let offer = self.catalog.find(AIRCRAFT, &self.plan.aircraft);
+        let code = offer.and_then(|offer| self.load_unless_banned(&offer));
+        if let Err(error) = code.and_then(|code| self.fly_unless_same(code)) {
+            drop(self.contain(error));
+        }
+    }
+
+    /// Even loading a library runs its code.
+    fn load_unless_banned(&self, offer: &Offer) -> Result<Code> {
+        let banned = offer.version().is_some_and(|version| self.checkpoints.is_banned(&version));
+        ensure!(!banned, still_off(&offer.listing.id));
+        self.catalog.load(offer)
+    }
+
+    pub(super) fn fly_unless_same(&mut self, code: Code) -> Result<()> {
+        if code.version == self.world.model().version { Ok(()) } else { self.fly(code) }
     }
 
     /// Creates an aircraft, unless it is banned or lacks what it needs.
@@ -140,11 +139,8 @@ impl Engine {
         ensure!(!self.checkpoints.is_banned(version), still_off(&version.id));
         let listing =
             code.library.manifest.exports.iter().find(|listing| listing.id == version.export);
-        for needed in listing
-            .iter()
-            .flat_map(|listing| &listing.needs)
-            .filter(|name| kind_of(name) == "export")
-        {
+        let needs = listing.iter().flat_map(|listing| &listing.needs);
+        for needed in needs.filter(|name| kind_of(name) == "export") {
             ensure!(
                 self.exporters.contains_key(needed),
                 "it needs `{needed}`, which no plugin exports"
@@ -164,10 +160,10 @@ impl Engine {
         };
         self.plan.aircraft.clone_from(&version.id);
         let ghost = self.ghost.take().filter(|_| version.id == before);
-        self.jump(world, true)?;
+        self.jump(world, Earlier::Kept)?;
         self.ghost = ghost;
         if version.id == before {
-            self.event("plugin-loaded", format!("{version}, version {}", version.tag()));
+            self.event("plugin-loaded", tagged(&version));
         } else {
             self.event("aircraft-swapped", format!("{before} -> {}", version.id));
         }

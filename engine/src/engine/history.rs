@@ -16,6 +16,8 @@ use crate::{Fault, TICKS_PER_S, ValueId, World};
 const KEYFRAME_TICKS: u64 = 2 * TICKS_PER_S;
 /// So much work, at most, must be done again to recover.
 const KEYFRAME_WORK: Duration = Duration::from_millis(25);
+/// Unless that is less than this many times what a keyframe costs.
+const WORK_PER_KEYFRAME: u32 = 20;
 const MOST_TICKS: u64 = 600 * TICKS_PER_S;
 const MOST_BYTES: usize = 32 << 20;
 
@@ -96,6 +98,14 @@ impl Segment {
     }
 }
 
+/// What becomes of the history when another world takes this one's place.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Earlier {
+    /// It is the same flight, so a rewind reaches back past the jump.
+    Kept,
+    Forgotten,
+}
+
 #[derive(Default)]
 pub(super) struct History {
     /// Oldest first. The last is the one being flown.
@@ -115,7 +125,8 @@ pub(super) struct History {
 impl History {
     #[inline]
     pub fn is_due(&self, tick: u64) -> bool {
-        tick >= self.due_tick || self.work >= KEYFRAME_WORK && self.work >= 20 * self.keyframe_cost
+        tick >= self.due_tick
+            || self.work >= KEYFRAME_WORK && self.work >= WORK_PER_KEYFRAME * self.keyframe_cost
     }
 
     pub fn last(&self) -> &Segment {
@@ -210,9 +221,9 @@ impl Engine {
     }
 
     /// Puts another world in this one's place. If that fails, this one flies on.
-    pub(super) fn jump(&mut self, world: World, keep_history: bool) -> Result<()> {
+    pub(super) fn jump(&mut self, world: World, earlier: Earlier) -> Result<()> {
         let keyframe = Arc::new(world.keyframe()?);
-        if !keep_history {
+        if earlier == Earlier::Forgotten {
             self.history.cut(0);
         } else if keyframe.day.tick < self.world.day().tick {
             self.history.cut(keyframe.day.tick);

@@ -11,10 +11,10 @@ use hardpoint_plugin_api::abi::object::{
 use hardpoint_plugin_api::abi::world::Placing;
 use hardpoint_plugin_api::description::ObjectDescription;
 
+use super::news::by_library;
 use super::{Action, Engine};
+use crate::Version;
 use crate::objects::Effect;
-use crate::plugins::Supply;
-use crate::{ValueId, Version};
 
 /// How far ahead of the player `create` puts things.
 const AHEAD_M: f64 = 1_500.0;
@@ -78,50 +78,15 @@ impl Engine {
             return Ok(());
         }
         let before: Vec<_> = self.world.versions().skip(1).cloned().collect();
-        let supply: Supply = supply!(self);
+        let supply = supply!(self);
         if let Err(fault) = self.world.refit(&|version| supply.newest(version)) {
             self.recover(fault)?;
         }
         self.provide()?;
         let now = self.world.versions().skip(1);
-        let mut loaded: Vec<_> =
-            now.filter(|it| afresh(it) || !before.contains(it)).cloned().collect();
-        loaded.sort_by(|a, b| a.origin.cmp(&b.origin));
-        for library in loaded.chunk_by(|a, b| a.origin == b.origin) {
-            let detail = match library {
-                [version] => format!("{version}, version {}", version.tag()),
-                _ => {
-                    let ids: Vec<_> = library.iter().map(|version| &*version.id).collect();
-                    format!(
-                        "{} ({}), version {}",
-                        library[0].library_name(),
-                        ids.join(", "),
-                        library[0].tag()
-                    )
-                }
-            };
-            self.event("plugin-loaded", detail);
-        }
+        let loaded = now.filter(|it| afresh(it) || !before.contains(it)).cloned().collect();
+        by_library(loaded).into_iter().for_each(|detail| self.event("plugin-loaded", detail));
         Ok(())
-    }
-
-    /// Sets one of the values that the player's fittings and pilots have.
-    pub(super) fn set_fitted(&mut self, id: ValueId, value: f64) -> Result<()> {
-        if self.world.describe(id).is_none() {
-            self.describe(id.name())?.check(value)?;
-            // A trace that is fed back as inputs must not wake a world that slept.
-            if self.get(id) == Some(value) {
-                return Ok(());
-            }
-            self.wake()?;
-        }
-        self.act(Action::Set(id, value))
-    }
-
-    /// Sets those that were given as part of the start.
-    pub(super) fn set_fitted_start(&mut self) -> Result<()> {
-        self.poll()?;
-        self.plan.fitted.clone().into_iter().try_for_each(|(id, value)| self.set_fitted(id, value))
     }
 
     pub(super) fn create_command(&mut self, id: &str) -> Result<()> {

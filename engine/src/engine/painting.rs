@@ -9,30 +9,21 @@ use hardpoint_plugin_api::abi::graphics::{GRAPHICS, GraphicsTable};
 use hardpoint_plugin_api::description::Command;
 use hardpoint_plugin_api::sdk::display::Canvas;
 
+use super::Engine;
+use super::news::tagged;
 use super::objects::supply;
-use super::{Engine, Plan};
-use crate::drivers::{Driver, Rights, Scene, Settings};
-use crate::objects::fitted_values;
+use crate::drivers::{Driver, Rights, Scene};
 use crate::plugins::linker;
-use crate::{Catalog, Fault, Role, ValueId, ValueInfo, Version};
+use crate::{Fault, ValueId, Version};
 
-/// The settings of the displays on offer and of the drivers that run, and the values of the fittings
-/// and the pilots.
-pub(super) fn settings(catalog: &Catalog, drivers: &[Driver], plan: &Plan) -> Settings {
-    let offered = catalog
-        .shown(DISPLAY)
-        .filter_map(|offer| Some((&offer.listing.id, offer.listing.driver.as_ref()?)));
-    let running = drivers.iter().map(|driver| (&driver.version().id, &driver.description));
-    let parameters = offered
-        .chain(running)
-        .flat_map(|(id, description)| description.parameters.iter().map(move |input| (id, input)));
-    let settings = parameters.map(|(driver, input)| {
-        let info = ValueInfo::of_input(ValueId::under(driver, &input.name), input, Role::Setting);
-        let value = plan.settings.get(&info.id).copied().filter(|&value| info.check(value).is_ok());
-        (info.id, (info, value.unwrap_or(input.default)))
-    });
-    let fitted = fitted_values(catalog).map(|(info, default)| (info.id, (info, default)));
-    settings.chain(fitted).filter(|(id, _)| !id.is_standard()).collect()
+/// The drivers that have not been brought up to date since the catalog or the plan changed.
+pub(super) struct Stale {
+    pub displays: bool,
+    pub graphics: bool,
+}
+
+impl Stale {
+    pub const ALL: Stale = Stale { displays: true, graphics: true };
 }
 
 /// The scene for the driver with that serial, borrowing no more of the engine than it must.
@@ -62,7 +53,7 @@ impl Engine {
     /// Starts, reloads or swaps the graphics driver as the plan and the catalog now demand. Call it
     /// before each frame, with the GPU service ready.
     pub fn update_graphics(&mut self) -> Result<()> {
-        if !std::mem::take(&mut self.drivers_stale[1]) {
+        if !std::mem::take(&mut self.stale.graphics) {
             return Ok(());
         }
         let before = self.graphics().map(|driver| driver.version().id.clone());
@@ -93,21 +84,16 @@ impl Engine {
     pub fn stop_graphics(&mut self) {
         self.drivers.retain(|driver| driver.version().interface != GRAPHICS);
         self.unstartable.clear();
-        self.drivers_stale[1] = true;
+        self.stale.graphics = true;
     }
 
     pub(super) fn update_displays(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.drivers_stale[0]) {
-            for id in self
-                .catalog
-                .shown(DISPLAY)
-                .map(|offer| offer.listing.id.clone())
-                .collect::<Vec<_>>()
-            {
-                self.run_driver(DISPLAY, &id)?;
-            }
+        if !std::mem::take(&mut self.stale.displays) {
+            return Ok(());
         }
-        Ok(())
+        let ids: Vec<_> =
+            self.catalog.shown(DISPLAY).map(|offer| offer.listing.id.clone()).collect();
+        ids.iter().try_for_each(|id| self.run_driver(DISPLAY, id).map(drop))
     }
 
     /// Makes sure that the best version of a driver that will start is running, and says whether one is.
@@ -124,32 +110,7 @@ impl Engine {
                 continue;
             }
             match self.start_driver(&version, running).map_err(Error::downcast::<Fault>) {
-                Ok(driver) => {
-                    if let Some(place) = running {
-                        self.drivers[place] = driver;
-                        self.event(
-                            "plugin-loaded",
-                            format!("{version}, version {}", version.tag()),
-                        );
-                    } else {
-                        self.drivers.push(driver);
-                    }
-                    self.note_version(&version);
-                    self.settings = settings(&self.catalog, &self.drivers, &self.plan);
-                    let is_unknown = |setting: &ValueId, _: &mut f64| {
-                        setting.name().strip_prefix(id).is_some_and(|rest| rest.starts_with('/'))
-                            && !self.settings.contains_key(setting)
-                    };
-                    for (setting, _) in
-                        self.plan.settings.extract_if(.., is_unknown).collect::<Vec<_>>()
-                    {
-                        self.event(
-                            "command-failed",
-                            format!("{id} has no setting `{}`", setting.name()),
-                        );
-                    }
-                    return self.keep_plan().map(|()| true);
-                }
+                Ok(driver) => return self.take_on(driver, running).map(|()| true),
                 Err(Ok(fault)) => self.recover(fault)?,
                 Err(Err(error)) => {
                     self.unstartable.push(version.key());
@@ -158,6 +119,31 @@ impl Engine {
             }
         }
         Ok(self.drivers.iter().any(is_it))
+    }
+
+    /// Puts a driver that has just started to work, in the place of the one that is `running`.
+    fn take_on(&mut self, driver: Driver, running: Option<usize>) -> Result<()> {
+        let version = driver.version().clone();
+        if let Some(place) = running {
+            self.drivers[place] = driver;
+            self.event("plugin-loaded", tagged(&version));
+        } else {
+            self.drivers.push(driver);
+        }
+        self.note_version(&version);
+        self.update_settings();
+        let prefix = format!("{}/", version.id);
+        let is_unknown = |setting: &ValueId, _: &mut f64| {
+            setting.name().starts_with(&prefix) && !self.settings.contains_key(setting)
+        };
+        let unknown: Vec<_> = self.plan.settings.extract_if(.., is_unknown).collect();
+        for (setting, _) in unknown {
+            self.event(
+                "command-failed",
+                format!("{} has no setting `{}`", version.id, setting.name()),
+            );
+        }
+        self.keep_plan()
     }
 
     fn start_driver(&self, version: &Version, running: Option<usize>) -> Result<Driver> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::checkpoint::Checkpoints;
+use super::history::Earlier;
 use super::objects::supply;
 use crate::plugins::Store;
 use crate::world::Keyframe;
@@ -102,7 +103,7 @@ impl Engine {
         }
         self.plan.aircraft.clone_from(&now.id);
         self.plan.start = start.unwrap_or(self.plan.start.clone());
-        self.jump(world, false)?;
+        self.jump(world, Earlier::Forgotten)?;
         if let Some(lost) = lost {
             self.event(
                 "changed",

@@ -1,16 +1,18 @@
 //! The shared values: numbers with names, which scripts, keys, menus and plugins all read and set.
 
-mod access;
+mod listing;
 mod motion;
+mod reading;
+mod setting;
 mod standard;
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, RwLock};
 
-pub use access::Reading;
 use anyhow::{Result, ensure};
 use hardpoint_plugin_api::description::{Description, Input};
 pub(crate) use motion::Motion;
+pub use reading::Reading;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use standard::{STANDARD, Write};
 

@@ -154,13 +154,13 @@ impl Stdio {
 
     fn apply(&mut self, request: &Request, engine: &mut Engine) -> Result<()> {
         for (name, value) in &request.sets {
-            let set = known(engine, name).and_then(|id| engine.set(id, *value));
+            let set = engine.find(name).and_then(|id| engine.set(id, *value));
             set.unwrap_or_else(|error| self.complain(format!("{error:#}")));
         }
         if let Some(names) = &request.watch {
             let mut watched = Vec::new();
             for name in names {
-                match known(engine, name) {
+                match engine.find(name) {
                     Ok(id) if watched.contains(&id) => {}
                     Ok(id) => watched.push(id),
                     Err(error) => self.complain(format!("{error:#}")),
@@ -211,12 +211,6 @@ impl Stdio {
         self.replied = Instant::now();
         keep(&mut self.kept_progress, &self.progress)
     }
-}
-
-/// Describing a value is slow, so one that every aircraft has is taken at its name.
-fn known(engine: &Engine, name: &str) -> Result<ValueId> {
-    let id = ValueId::named(name);
-    if id.is_standard() { Ok(id) } else { engine.describe(name).map(|_| id) }
 }
 
 #[derive(Serialize)]
