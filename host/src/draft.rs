@@ -2,6 +2,7 @@
 //! comments, order and units stay as their author left them.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -227,7 +228,11 @@ impl Draft {
 
     /// Never writes over another file, nor over changes that were made to its own meanwhile.
     pub fn save(&mut self, path: &Path) -> Result<()> {
-        let (shown, old) = (path.display(), fs::read(path).unwrap_or_default());
+        let shown = path.display();
+        let old = match fs::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            read => read.with_context(|| format!("cannot write {shown}"))?,
+        };
         if !old.is_empty() {
             ensure!(self.path().as_deref() == Some(path), "{shown} is there already");
             let is_same = Text::new(path, &old)?.as_str() == self.saved.text();

@@ -28,6 +28,9 @@ pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
 
+/// A process whose parent has gone has this long to finish its files.
+const ORPHANS_GRACE: Duration = Duration::from_millis(700);
+
 /// Blames the innermost plugin on this thread's stack, or else the call under way.
 fn give_verdict() {
     let (panel, mark) = (Panel::current(), Mark::current());
@@ -48,7 +51,7 @@ pub fn end_with_parent(wind_up: fn()) {
     thread::spawn(move || {
         outlive(parent);
         wind_up();
-        thread::sleep(Duration::from_millis(700));
+        thread::sleep(ORPHANS_GRACE);
         exit_now(1);
     });
 }

@@ -150,9 +150,11 @@ impl Recording {
     /// Reads one, up to where it is cut off or damaged.
     pub fn open(path: &Path) -> Result<Self> {
         let shown = path.display();
-        ensure!(path.is_file(), "cannot read {shown}: there is no such file");
-        let is_small = path.metadata().is_ok_and(|about| about.len() <= MOST_BYTES);
-        ensure!(is_small, "{shown} is over the limit of {} GB", MOST_BYTES >> 30);
+        let unreadable = || format!("cannot read {shown}");
+        let about = path.metadata().with_context(unreadable)?;
+        // A game process that takes over reads it again, which a pipe would not allow.
+        ensure!(about.is_file(), "{shown} is not a file");
+        ensure!(about.len() <= MOST_BYTES, "{shown} is over the limit of {} GB", MOST_BYTES >> 30);
         let read = || {
             let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
             file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
@@ -162,7 +164,7 @@ impl Recording {
             }
             std::io::Result::Ok(bytes)
         };
-        Recording::of(path, read().with_context(|| format!("cannot read {shown}"))?)
+        Recording::of(path, read().with_context(unreadable)?)
     }
 
     /// The recording that these bytes of a file hold.

@@ -15,7 +15,8 @@ use super::{Role, kind, role_key, write_chunk};
 use crate::{TICKS_PER_S, Version, World};
 
 /// An object's course is given again when it is out by this much, and this share of its way since.
-const SLACK: (f64, f64) = (0.1, 0.004);
+const SLACK_M: f64 = 0.1;
+const SLACK_SHARE: f64 = 0.004;
 const SLACK_RAD: f64 = 0.02;
 /// A seek starts from a whole frame. They are at most this far apart,
 const WHOLE_TICKS: u64 = 10 * TICKS_PER_S;
@@ -27,21 +28,31 @@ pub(super) struct Tracker {
     /// What a reader knows by now.
     roster: Roster,
     roles: HashMap<u32, Arc<Role>>,
-    /// Of the roles that have been written, by their versions' keys and a number for their use.
-    keys: HashMap<(u64, u64), u32>,
-    /// The tick by which a frame is whole again, and the bytes that may come before that.
-    whole_due: (u64, usize),
+    /// Of the roles that have been written, by their versions' keys and their use.
+    keys: HashMap<(u64, Purpose), u32>,
+    /// A frame is whole again by this tick, or once so many more bytes have been written.
+    whole_tick: u64,
+    bytes_left: usize,
+}
+
+/// One version has a role for each of its uses, since their columns differ.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Purpose {
+    Object,
+    OtherAircraft,
+    /// With a hash of the ids of its fittings' and pilots' values.
+    Player(u64),
 }
 
 impl Tracker {
     /// Another world has taken this one's place.
     pub fn start_afresh(&mut self) {
-        self.whole_due = (0, 0);
+        self.bytes_left = 0;
     }
 
     /// Writes a frame, after any roles that it is the first to need.
     pub fn write(&mut self, out: &mut Vec<u8>, world: &World, tick: u64) {
-        let whole = tick >= self.whole_due.0 || self.whole_due.1 == 0;
+        let whole = tick >= self.whole_tick || self.bytes_left == 0;
         if whole {
             self.roster.actors.clear();
         }
@@ -50,7 +61,8 @@ impl Tracker {
         frame.changes.gone = handles.filter(|&handle| world.id_of(handle).is_none()).collect();
         self.add_aircraft(&mut frame.changes.rows, out, world, tick);
         for kind in world.kinds().iter().filter(|kind| !kind.objects().is_empty()) {
-            let role = self.role(out, tick, &kind.version, 0, || Role::of_objects(kind));
+            let role =
+                self.role(out, tick, &kind.version, Purpose::Object, || Role::of_objects(kind));
             let is_point = kind.description.physics == Physics::Point;
             for object in kind.objects() {
                 let seen = Seen { role, is_point, body: object.body(), values: object.values() };
@@ -59,10 +71,11 @@ impl Tracker {
         }
         let payload = frame.encode(world.state_hash());
         write_chunk(out, if whole { kind::WHOLE_FRAME } else { kind::FRAME }, tick, &payload);
-        self.whole_due = match whole {
-            true => (tick + WHOLE_TICKS, WHOLE_SIZES * payload.len()),
-            false => (self.whole_due.0, self.whole_due.1.saturating_sub(payload.len())),
-        };
+        if whole {
+            (self.whole_tick, self.bytes_left) = (tick + WHOLE_TICKS, WHOLE_SIZES * payload.len());
+        } else {
+            self.bytes_left = self.bytes_left.saturating_sub(payload.len());
+        }
         if self.roster.apply(frame, tick, &self.roles).is_none() {
             self.start_afresh();
         }
@@ -70,11 +83,14 @@ impl Tracker {
 
     fn add_aircraft(&mut self, rows: &mut Vec<Row>, out: &mut Vec<u8>, world: &World, tick: u64) {
         let fitted = Vec::from_iter(world.fitted_ids());
-        let players =
-            fitted.iter().fold(2, |hash, id| xxh3_64_with_seed(&id.0.to_le_bytes(), hash));
+        let columns =
+            fitted.iter().fold(0, |hash, id| xxh3_64_with_seed(&id.0.to_le_bytes(), hash));
         for (model, craft) in world.aircraft() {
-            let (purpose, fitted) =
-                if craft.number == PLAYER { (players, Some(&*fitted)) } else { (1, None) };
+            let (purpose, fitted) = if craft.number == PLAYER {
+                (Purpose::Player(columns), Some(&*fitted))
+            } else {
+                (Purpose::OtherAircraft, None)
+            };
             let role =
                 self.role(out, tick, &model.version, purpose, || Role::of_aircraft(model, fitted));
             let values = &world.get_all(&self.roles[&role].columns, craft.number);
@@ -88,7 +104,7 @@ impl Tracker {
         out: &mut Vec<u8>,
         tick: u64,
         version: &Version,
-        purpose: u64,
+        purpose: Purpose,
         make: impl FnOnce() -> Role,
     ) -> u32 {
         *self.keys.entry((version.key(), purpose)).or_insert_with(|| {
@@ -145,7 +161,7 @@ fn has_strayed(actor: &Actor, thing: &Thing, body: &Body, tick: u64) -> bool {
     let (slack_m, slack_rad) = match thing.group {
         // An aircraft is studied closely, so only one that stands still is left out.
         GROUP_AIRCRAFT => (1e-4, 1e-5),
-        _ => (SLACK.0 + SLACK.1 * foreseen_m.distance(course.start_ecef_m()), SLACK_RAD),
+        _ => (SLACK_M + SLACK_SHARE * foreseen_m.distance(course.start_ecef_m()), SLACK_RAD),
     };
     let is_askew =
         |(attitude, _): (glam::DQuat, _)| attitude.angle_between(body.body_to_ecef) > slack_rad;

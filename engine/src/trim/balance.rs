@@ -1,7 +1,6 @@
 //! An aircraft's accelerations at one place, over ground that is taken as flat.
 
 use glam::DVec3;
-
 use hardpoint_flight::body::{Frame, Pose, angular_acceleration_radps2, body_to_ned};
 use hardpoint_flight::earth::{SPIN_RADPS, coriolis_ecef_mps2};
 use hardpoint_flight::weather::{Ambient, Stir};

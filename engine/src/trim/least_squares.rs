@@ -5,6 +5,16 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::Fault;
 
+const MOST_STEPS: usize = 150;
+/// Of an unknown's scale: the change by which a slope is measured.
+const PROBE: f64 = 1e-7;
+/// The search ends at residuals this small, or at a step that gains less than this share.
+const EXACT: f64 = 1e-13;
+const LEAST_GAIN: f64 = 1e-7;
+const FIRST_DAMPING: f64 = 1e-2;
+const LEAST_DAMPING: f64 = 1e-13;
+const MOST_DAMPING: f64 = 1e8;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Unknown {
     pub value: f64,
@@ -25,9 +35,9 @@ pub(super) fn minimise(
     };
     let mut values: Vec<_> = unknowns.iter().map(|unknown| unknown.value).collect();
     let mut here = evaluate(&values)?;
-    let mut damping = 1e-2;
-    for _ in 0..150 {
-        if here.amax() < 1e-13 {
+    let mut damping = FIRST_DAMPING;
+    for _ in 0..MOST_STEPS {
+        if here.amax() < EXACT {
             break;
         }
         let mut slopes = DMatrix::zeros(here.len(), values.len());
@@ -35,7 +45,7 @@ pub(super) fn minimise(
             unknowns.iter().enumerate().filter(|(_, unknown)| unknown.min < unknown.max)
         {
             let value = values[index];
-            let step = if value + 1e-7 * unknown.scale > unknown.max { -1e-7 } else { 1e-7 };
+            let step = if value + PROBE * unknown.scale > unknown.max { -PROBE } else { PROBE };
             values[index] = value + step * unknown.scale;
             let slope = (evaluate(&values)? - &here) / step;
             values[index] = value;
@@ -47,7 +57,7 @@ pub(super) fn minimise(
         }
         let (normal, gradient) = (slopes.tr_mul(&slopes), slopes.tr_mul(&here));
         let before = here.norm_squared();
-        while damping < 1e8 {
+        while damping < MOST_DAMPING {
             let damped =
                 &normal + DMatrix::from_diagonal_element(values.len(), values.len(), damping);
             if let Some(step) = damped.cholesky().map(|factors| factors.solve(&gradient)) {
@@ -57,13 +67,14 @@ pub(super) fn minimise(
                     .collect();
                 let there = evaluate(&next)?;
                 if there.norm_squared() < before {
-                    (values, here, damping) = (next, there, f64::max(damping * 0.15, 1e-13));
+                    (values, here, damping) =
+                        (next, there, f64::max(damping * 0.15, LEAST_DAMPING));
                     break;
                 }
             }
             damping *= 5.0;
         }
-        if here.norm_squared() > before * (1.0 - 1e-7) {
+        if here.norm_squared() > before * (1.0 - LEAST_GAIN) {
             break;
         }
     }

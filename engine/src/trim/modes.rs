@@ -34,7 +34,7 @@ pub struct Linear {
 /// An eigenvalue; of a complex pair, the upper.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mode {
-    /// `short_period`, `phugoid`, `dutch_roll`, `roll`, `spiral`, or the state that it belongs to.
+    /// `short_period`, `phugoid`, `dutch_roll`, `roll`, `spiral`, `roll_spiral`, or the state that it belongs to.
     pub name: String,
     /// In 1/s; negative if it dies away.
     pub real: f64,

@@ -6,6 +6,13 @@ use hardpoint_plugin_api::description::StateVariable;
 use crate::Fault;
 use crate::world::{Model, Sample};
 
+/// One state may follow another, so they are gone round until none moves, at most so often.
+const ROUNDS: usize = 4;
+/// Each of these looks four times as far for a change of sign.
+const REACHES: i32 = 13;
+/// As many as a number has bits.
+const BISECTIONS: usize = 52;
+
 /// The size of a large change in a state.
 pub(super) fn scale(variable: &StateVariable, value: f64) -> f64 {
     let range = variable.max - variable.min;
@@ -22,8 +29,7 @@ pub(crate) fn settle(
     to_stops: bool,
 ) -> Result<(), Fault> {
     let mut rates = vec![0.0; model.state_count()];
-    // One state may follow another, so go round until none moves.
-    for _ in 0..4 {
+    for _ in 0..ROUNDS {
         let mut moved = false;
         let variables = model.description.states.iter().enumerate();
         for (index, variable) in
@@ -40,7 +46,7 @@ pub(crate) fn settle(
                 continue;
             }
             let (mut near, mut far, mut rate) = (start, start, first);
-            for reach in (0..13).map(|doubling| size * 4f64.powi(doubling - 3)) {
+            for reach in (0..REACHES).map(|reach| size * 4f64.powi(reach - 3)) {
                 (near, far) =
                     (far, (start + reach * first.signum()).clamp(variable.min, variable.max));
                 rate = rate_at(far)?;
@@ -49,7 +55,7 @@ pub(crate) fn settle(
                 }
             }
             if rate * first < 0.0 {
-                for _ in 0..52 {
+                for _ in 0..BISECTIONS {
                     let middle = 0.5 * (near + far);
                     *(if rate_at(middle)? * first > 0.0 { &mut near } else { &mut far }) = middle;
                 }

@@ -1,9 +1,12 @@
 //! `hardpoint plugins` and `hardpoint values`.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use hardpoint_engine::mission::Run;
 use hardpoint_engine::plugins::{Offer, Problem, kind_of};
 use hardpoint_engine::{Catalog, Model};
+use hardpoint_plugin_api::description::Command;
 use hardpoint_scenery::Scenario;
 use serde_json::json;
 
@@ -13,9 +16,12 @@ fn kind(offer: &Offer) -> &str {
     if offer.listing.accepts.is_empty() { kind_of(&offer.listing.interface) } else { "reader" }
 }
 
-/// Data is read only when it is used, so whether it will do is found out here. Gives its title.
-fn try_data(catalog: &Catalog, offer: &Offer) -> Result<String> {
-    Ok(Model::create(catalog.load(offer)?)?.description.title.clone())
+/// Data is read only when it is used, so whether it will do is found out here.
+fn summary(catalog: &Catalog, offer: &Offer) -> Result<String> {
+    match offer.library {
+        Some(_) => Ok(offer.listing.summary.clone()),
+        None => Ok(Model::create(catalog.load(offer)?)?.description.title.clone()),
+    }
 }
 
 pub(super) fn plugins(setup: &Setup, game: &Game) -> Result<u8> {
@@ -25,17 +31,10 @@ pub(super) fn plugins(setup: &Setup, game: &Game) -> Result<u8> {
         .iter()
         .filter_map(|entry| Some((&entry.path, entry.problem.clone()?)))
         .collect();
+    let troubled: HashSet<_> = refused.iter().map(|(path, _)| *path).collect();
     let mut offers = Vec::new();
-    for offer in catalog
-        .offers()
-        .iter()
-        .filter(|offer| refused.iter().all(|(path, _)| **path != offer.path))
-        .collect::<Vec<_>>()
-    {
-        match offer
-            .library
-            .map_or_else(|| try_data(&catalog, offer), |_| Ok(offer.listing.summary.clone()))
-        {
+    for offer in catalog.offers().iter().filter(|offer| !troubled.contains(&offer.path)) {
+        match summary(&catalog, offer) {
             Ok(summary) => offers.push((offer, summary)),
             Err(error) => refused.push((&offer.path, Problem::Refused(format!("{error:#}")))),
         }
@@ -92,13 +91,17 @@ pub(super) fn values(setup: &Setup, game: &Game) -> Result<u8> {
         [v.name.into(), v.unit.clone(), if v.is_writable() { "yes" } else { "no" }.into(), v.help]
     }));
     output::table(&rows)?;
-    output::text("\n")?;
-    let mut rows = vec![["command".into(), String::new()]];
-    rows.extend(
-        commands
-            .into_iter()
-            .map(|command| [format!("{} {}", command.name, command.arguments), command.help]),
-    );
-    output::table(&rows)?;
+    let needs_window = |it: &Command| crate::window::commands().any(|its| its == *it);
+    let (windowed, anywhere) = commands.into_iter().partition(needs_window);
+    print_commands("command", anywhere)?;
+    print_commands("command, in a window only", windowed)?;
     Ok(0)
+}
+
+fn print_commands(heading: &str, commands: Vec<Command>) -> Result<()> {
+    let row = |it: Command| [format!("{} {}", it.name, it.arguments), it.help];
+    let mut rows = vec![[heading.into(), String::new()]];
+    rows.extend(commands.into_iter().map(row));
+    output::text("\n")?;
+    output::table(&rows)
 }

@@ -12,7 +12,7 @@ mod serve;
 mod trim;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -138,20 +138,21 @@ pub fn main() -> ExitCode {
     if arguments.first().is_some_and(|first| first == "trial") {
         return output::conclude(trial::serve(arguments.split_off(1)).map(|()| 0), false).into();
     }
-    let is_game = arguments.len() >= 2 && arguments[0] == supervisor::GAME_FLAG;
-    let run: Option<PathBuf> =
-        is_game.then(|| arguments.drain(..2).nth(1)).flatten().map(Into::into);
-    let (command, json) = parse(&arguments).unwrap_or_else(|error| error.exit());
+    let (run, arguments) = match &arguments[..] {
+        [flag, run, rest @ ..] if flag == supervisor::GAME_FLAG => (Some(Path::new(run)), rest),
+        all => (None, all),
+    };
+    let (command, json) = parse(arguments).unwrap_or_else(|error| error.exit());
     let Some(run) = run else {
         let result = command
             .run_alone(json)
-            .unwrap_or_else(|| supervisor::supervise(&arguments, command.is_resumable()));
+            .unwrap_or_else(|| supervisor::supervise(arguments, command.is_resumable()));
         return output::conclude(result, json).into();
     };
     let play = || {
-        let interruption = supervisor::become_game(&run, command.is_resumable())?;
+        let interruption = supervisor::become_game(run, command.is_resumable())?;
         output::keep_from_plugins()?;
-        command.run(&Game { places: Places::of_run(&run)?, interruption, json })
+        command.run(&Game { places: Places::of_run(run)?, interruption, json })
     };
     let status = output::conclude(play(), json);
     crate::mapping::finish();
@@ -188,21 +189,7 @@ fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
     let is_unknown =
         |word: &&str| !mission::is_path(word) && mission::Mission::named(word).is_err();
     if let Some(word) = line.fly.scenario.as_deref().filter(is_unknown) {
-        let commands: Vec<_> = Line::command()
-            .get_subcommands()
-            .map(|command| command.get_name().to_owned())
-            .collect();
-        if commands.iter().any(|command| command == word) {
-            return refuse(format!(
-                "options go after the command, as in `hardpoint {word} --help`"
-            ));
-        }
-        let known =
-            commands.iter().map(String::as_str).chain(mission::names().map(|it| it as &str));
-        return refuse(format!(
-            "there is no command or scenario `{word}`{}",
-            hardpoint_files::did_you_mean(word, known)
-        ));
+        return refuse(why_unknown(word));
     }
     let command = line.command.unwrap_or(Command::Fly(line.fly));
     if command
@@ -215,4 +202,18 @@ fn parse(arguments: &[OsString]) -> Result<(Command, bool), clap::Error> {
         );
     }
     Ok((command, line.json))
+}
+
+/// What to say of a word that stands where a command or a scenario should, and is no scenario.
+fn why_unknown(word: &str) -> String {
+    let grammar = Line::command();
+    if grammar.find_subcommand(word).is_some() {
+        return format!("options go after the command, as in `hardpoint {word} --help`");
+    }
+    let commands = grammar.get_subcommands().map(|command| command.get_name());
+    let known = commands.chain(mission::names().map(|it| it as &str));
+    format!(
+        "there is no command or scenario `{word}`{}",
+        hardpoint_files::did_you_mean(word, known)
+    )
 }

@@ -133,22 +133,17 @@ impl Setup {
             );
             added.push(hardpoint_engine::platform::real_path(folder).unwrap_or(folder.clone()));
         }
-        let named: Vec<_> = [self.aircraft()]
-            .into_iter()
-            .chain(named)
-            .filter_map(as_path)
-            .chain(self.named.clone())
-            .collect();
-        let catalog = game.places.catalog(&named, &added);
+        let paths = [self.aircraft()].into_iter().chain(named).filter_map(as_path);
+        let mut catalog =
+            game.places.catalog(&Vec::from_iter(paths.chain(self.named.clone())), &added);
         // A bare word that is no id, but is here, was typed as a path.
-        if named.is_empty()
+        if self.named.is_empty()
+            && as_path(self.aircraft()).is_none()
             && catalog.aircraft(self.aircraft()).is_err()
             && Path::new(self.aircraft()).exists()
         {
             catalog.rescan(Some(&std::path::absolute(self.aircraft())?));
-            let mut catalog = catalog;
             while catalog.poll().is_some() {}
-            return Ok(catalog);
         }
         Ok(catalog)
     }

@@ -10,8 +10,17 @@ use crate::session::{Photographer, Session};
 
 /// With no `--seconds` and no `--realtime`.
 const USUAL_TICKS: u64 = 60 * TICKS_PER_S;
+/// Between two looks at the files, so many ticks of one aircraft are flown.
+const BURST_TICKS: u32 = 4096;
+/// Short, so that new code is taken up without waiting for the next tick.
+const NAP: Duration = Duration::from_millis(1);
 /// Further behind the clock than this, it was suspended, and does not hurry to catch up.
-pub(super) const MOST_LAG: Duration = Duration::from_millis(250);
+const MOST_LAG: Duration = Duration::from_millis(250);
+
+/// When the next tick is due, after one that was `due` and has been flown `now`.
+pub(super) fn next_due(due: Instant, now: Instant) -> Instant {
+    (due + Duration::from_secs_f64(TICK_S)).max(now - MOST_LAG)
+}
 
 pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     let mut session = Session::open(options, game)?;
@@ -20,7 +29,7 @@ pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
     if !realtime && !options.feeds.stdio {
         session.end_tick.get_or_insert(USUAL_TICKS.max(session.script_ticks()));
     }
-    let burst = if realtime { 1 } else { (4096 / options.count).max(1) };
+    let burst = if realtime { 1 } else { (BURST_TICKS / options.count).max(1) };
     let mut due = Instant::now();
     let mut flying = true;
     while flying {
@@ -32,10 +41,9 @@ pub(crate) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
         session.poll(frontend)?;
         session.add_wall_time(start.elapsed());
         if realtime && flying {
-            due = (due + Duration::from_secs_f64(TICK_S)).max(start - MOST_LAG);
-            // Short naps, so that new code is taken up without waiting for the next tick.
+            due = next_due(due, start);
             while let Some(left) = due.checked_duration_since(Instant::now()) {
-                std::thread::sleep(left.min(Duration::from_millis(1)));
+                std::thread::sleep(left.min(NAP));
                 session.poll(frontend)?;
             }
         }

@@ -9,7 +9,7 @@ use hardpoint_engine::{Engine, TICK_S, platform};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::run::MOST_LAG;
+use super::run::next_due;
 use super::{FlightOptions, Game, output};
 use crate::session::Session;
 
@@ -50,7 +50,9 @@ fn console() -> Receiver<String> {
     let (sender, lines) = sync_channel(64);
     platform::never_wait_for_terminal();
     std::thread::spawn(move || {
-        std::io::stdin().lock().lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        // One line in another encoding must not be the console's last.
+        let mut typed = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+        typed.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
     });
     lines
 }
@@ -154,17 +156,12 @@ pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
         printed.for_each(|event| status.tell(&format!("{}: {}", event.kind, event.detail)));
         messages.iter().for_each(|message| status.tell(&message.text));
         status.update(&session);
-        due = (due + Duration::from_secs_f64(TICK_S)).max(Instant::now() - MOST_LAG);
+        due = next_due(due, Instant::now());
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
     }
     status.line.finish_and_clear();
-    for line in session
-        .net()
-        .map(|net| net.scoreboard())
-        .into_iter()
-        .flatten()
-        .chain(["The server has stopped.".into()])
-    {
+    let scores = session.net().map(|net| net.scoreboard()).unwrap_or_default();
+    for line in scores.into_iter().chain(["The server has stopped.".into()]) {
         output::tell(&line);
         session.note(&line);
     }

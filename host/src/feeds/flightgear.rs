@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use anyhow::{Context, Result};
 use glam::{DQuat, DVec3, EulerRot};
 use hardpoint_engine::{Engine, TICKS_PER_S};
+use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 
 use super::Destination;
 
@@ -14,7 +15,6 @@ const FOOT_M: f64 = 0.3048;
 const KNOT_MPS: f64 = 1852.0 / 3600.0;
 /// Six pounds of aviation petrol.
 const GALLON_KG: f64 = 2.72;
-const G_MPS2: f64 = 9.80665;
 const ENGINE_RUNNING: u32 = 2;
 
 pub struct FlightGear {
@@ -80,7 +80,9 @@ fn datagram(engine: &Engine) -> Vec<u8> {
     let body_to_ned = DQuat::from_euler(EulerRot::ZYX, heading, pitch, roll);
     let (side_g, load_g) = (get("air/side-load-g"), get("air/load-g"));
     let forward_mps2 = get("loads/force-x-n") / get("mass/total-kg");
-    let felt_body_fps2 = DVec3::new(forward_mps2, side_g * G_MPS2, -load_g * G_MPS2) / FOOT_M;
+    let felt_body_fps2 =
+        DVec3::new(forward_mps2, side_g * STANDARD_GRAVITY_MPS2, -load_g * STANDARD_GRAVITY_MPS2)
+            / FOOT_M;
     let engines = u32::from(get("aircraft/engine") > 0.0);
     let is_running = get("engine/power") > 0.0 || get("engine/rpm") > 0.0;
     let (on_ground, gear) = (get("state/on-ground") as u32, get("gear/extension"));
