@@ -19,23 +19,16 @@ impl Session {
         let turn = self.follow_stdio(frontend)?;
         self.awaits_stdio = matches!(turn, Turn::Wait);
         let Turn::Fly(fed_tick) = turn else { return Ok(self.awaits_stdio) };
-        let step_tick = self.steps_left().first().map(|(due, _)| *due);
+        let step_tick = self.script.next_tick();
         let sample_tick = self.sample(tick)?;
         self.due_tick =
             [step_tick, self.end_tick, sample_tick].into_iter().flatten().fold(fed_tick, u64::min);
         Ok(self.end_tick.is_none_or(|end| tick < end))
     }
 
-    /// The count of those done outlives the game process, so that none is done twice.
-    pub(super) fn steps_left(&self) -> &[(u64, Step)] {
-        let done = Panel::current().script_done.load(Relaxed) as usize;
-        self.script.get(done..).unwrap_or_default()
-    }
-
     fn follow_script(&mut self, tick: u64, frontend: &mut dyn Frontend) -> Result<()> {
         let panel = Panel::current();
-        while let Some((_, step)) = self.steps_left().first().filter(|(due, _)| *due <= tick) {
-            let step = step.clone();
+        while let Some(step) = self.script.take_due(tick)? {
             if let Err(error) = self.take_step(&step, frontend) {
                 let line = if let Step::Command(line) = &step { line } else { "set" };
                 let detail = format!("`{line}` at {} s: {error:#}", tick as f64 * TICK_S);
@@ -49,11 +42,9 @@ impl Session {
     }
 
     fn take_step(&mut self, step: &Step, frontend: &mut dyn Frontend) -> Result<()> {
-        let is_gone =
-            |id| self.engine.world().describe(id).is_none() && self.engine.get(id).is_none();
         match step {
             // An input that only the first aircraft had means nothing after a swap.
-            Step::Set(id, _) if is_gone(*id) => Ok(()),
+            Step::Set(id, _) if !self.engine.has(*id) => Ok(()),
             Step::Set(id, value) => self.engine.set(*id, *value),
             Step::Command(line) => self.command(line, frontend),
         }

@@ -4,6 +4,7 @@
 mod company;
 mod due;
 mod guard;
+mod inputs;
 pub mod line;
 mod log;
 pub mod mail;
@@ -20,16 +21,17 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Error, Result, anyhow};
 pub use guard::Guard;
 use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::{Engine, Event, Message};
+use hardpoint_plugin_api::description::Command;
 use log::Log;
 pub use photographer::{Photographer, USUAL_SIZE, picture_commands};
 use record::Record;
 use reloader::Reloader;
 pub use report::values_json;
-use script::Step;
+use script::Script;
 use serde_json::Value;
 use trace::Trace;
 
@@ -62,7 +64,7 @@ pub struct Session {
     /// The elapsed tick at which `--seconds` ends it.
     pub end_tick: Option<u64>,
     run: PathBuf,
-    script: Vec<(u64, Step)>,
+    script: Script,
     /// Nothing is due before this elapsed tick.
     due_tick: u64,
     trace: Option<Trace>,
@@ -101,7 +103,9 @@ impl Session {
         reloader.poll(&mut engine);
         engine.catalog().watch();
         let (run, resumed) = (game.places.run.clone(), game.interruption.is_some());
-        let script = script::compile(&engine, options.inputs.as_deref(), &options.at, &run)?;
+        // The count of the steps that are done outlives the game process, so that none is done twice.
+        let script =
+            Script::open(&engine, options, &run, Panel::current().script_done.load(Relaxed))?;
         let every_ticks = script::tick_at(options.every).max(1);
         let log = Log::open(&run, options.events.as_deref(), resumed)?;
         let mut session = Session {
@@ -163,7 +167,7 @@ impl Session {
 
     /// The tick of the script's last step.
     pub fn script_ticks(&self) -> u64 {
-        self.script.last().map_or(0, |(tick, _)| *tick)
+        self.script.last_tick
     }
 
     /// Does what is due now and then moves on by a tick, unless the flight is over. Says whether it did.
@@ -216,7 +220,22 @@ impl Session {
         if self.net_command(line)? || frontend.command(&mut self.engine, line)? {
             Ok(())
         } else {
-            self.engine.command(line)
+            self.engine.command(line).map_err(|error| self.absence(line).unwrap_or(error))
+        }
+    }
+
+    /// Why a command is not here, if it is one that `hardpoint values` lists for another frontend.
+    fn absence(&self, line: &str) -> Option<Error> {
+        let (name, _) = line::split(line);
+        let is_it = |command: Command| command.name == name;
+        if self.engine.commands().into_iter().any(is_it) {
+            None
+        } else if crate::window::commands().any(is_it) {
+            Some(anyhow!("`{name}` works only in a window, which `hardpoint fly` opens"))
+        } else {
+            picture_commands()
+                .any(is_it)
+                .then(|| anyhow!("`{name}` needs a picture, and a server draws none"))
         }
     }
 

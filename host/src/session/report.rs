@@ -8,7 +8,7 @@ use hardpoint_engine::blackbox::Panel;
 use hardpoint_engine::{Event, TICK_S};
 use serde_json::{Value, json};
 
-use super::script::Step;
+use super::script::At;
 use super::{Frontend, Session};
 use crate::cli::output;
 
@@ -52,11 +52,9 @@ impl Session {
     }
 
     fn warn_of_missed_commands(&self) {
-        for (tick, step) in self.steps_left() {
-            if let Step::Command(line) = step {
-                let time_s = *tick as f64 * TICK_S;
-                output::tell(&format!("warning: the flight ended before `{line}` at {time_s} s"));
-            }
+        for At { tick, line } in self.script.commands_left() {
+            let time_s = *tick as f64 * TICK_S;
+            output::tell(&format!("warning: the flight ended before `{line}` at {time_s} s"));
         }
     }
 

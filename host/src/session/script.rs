@@ -1,16 +1,14 @@
 //! What the command line asks for in mid-flight: `--at` commands and `--inputs` columns.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::Result;
-use hardpoint_engine::plugins::Store;
-use hardpoint_engine::{Engine, Role, TICKS_PER_S, ValueId};
-use hardpoint_files::{Text, number};
-use serde::{Deserialize, Serialize};
+use hardpoint_engine::{Engine, TICKS_PER_S, ValueId};
+use hardpoint_files::number;
 
-use crate::cli::output;
-
-const TIME: &str = "time/sim-s";
+use super::inputs::Inputs;
+use crate::cli::FlightOptions;
 
 /// The tick nearest to a time.
 pub fn tick_at(time_s: f64) -> u64 {
@@ -36,92 +34,48 @@ impl std::str::FromStr for At {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Step {
     Set(ValueId, f64),
     Command(String),
 }
 
-/// Every step with its tick, in order. Within a tick the inputs come first.
-pub fn compile(
-    engine: &Engine,
-    inputs: Option<&Path>,
-    commands: &[At],
-    run: &Path,
-) -> Result<Vec<(u64, Step)>> {
-    let mut steps = inputs.map_or(Ok(Vec::new()), |path| inputs_of_run(engine, path, run))?;
-    steps.extend(commands.iter().map(|at| (at.tick, Step::Command(at.line.clone()))));
-    steps.sort_by_key(|(tick, _)| *tick);
-    Ok(steps)
+/// The steps that are still to come, in order. Within a tick the inputs come first.
+pub struct Script {
+    inputs: Option<Inputs>,
+    commands: VecDeque<At>,
+    /// Of its last step, done or not.
+    pub last_tick: u64,
 }
 
-/// The file is read once. A game process that takes over may find it changed, or another aircraft flying.
-fn inputs_of_run(engine: &Engine, path: &Path, run: &Path) -> Result<Vec<(u64, Step)>> {
-    let kept = run.join("inputs");
-    if let Ok(bytes) = std::fs::read(&kept) {
-        return Ok(postcard::from_bytes(&bytes)?);
+impl Script {
+    /// Without the first `done` steps, which an earlier game process carried out.
+    pub fn open(engine: &Engine, options: &FlightOptions, run: &Path, done: u64) -> Result<Self> {
+        let inputs =
+            options.inputs.as_ref().map(|path| Inputs::open(engine, path, run)).transpose()?;
+        let mut commands = options.at.clone();
+        commands.sort_by_key(|at| at.tick);
+        let ticks = commands.iter().map(|at| at.tick).chain(inputs.as_ref().map(Inputs::last_tick));
+        let last_tick = ticks.max().unwrap_or(0);
+        let mut script = Script { inputs, commands: commands.into(), last_tick };
+        (0..done).try_for_each(|_| script.take_due(u64::MAX).map(drop))?;
+        Ok(script)
     }
-    let steps = read_inputs(engine, path)?;
-    Store::write_whole(&kept, &postcard::to_stdvec(&steps)?)?;
-    Ok(steps)
-}
 
-/// Each number holds from its row's time until the column's next. An empty cell changes nothing.
-fn read_inputs(engine: &Engine, path: &Path) -> Result<Vec<(u64, Step)>> {
-    let text = Text::read(path)?;
-    let mut csv = text.csv(&[TIME])?;
-    let time = csv.required(TIME)?;
-    let known = engine.values();
-    let mut columns = Vec::new();
-    for (column, name) in csv
-        .headers()
-        .iter()
-        .enumerate()
-        .filter(|&(column, name)| column != time && !name.is_empty())
-    {
-        let in_any_case =
-            || known.iter().find(|value| value.name.eq_ignore_ascii_case(name)).cloned();
-        let value = engine
-            .describe(name)
-            .or_else(|error| in_any_case().ok_or_else(|| csv.header_error(error)))?;
-        columns.push((column, value, None));
+    pub fn next_tick(&self) -> Option<u64> {
+        let input = self.inputs.as_ref().and_then(Inputs::next_tick);
+        input.into_iter().chain(self.commands.front().map(|at| at.tick)).min()
     }
-    // A whole trace says what happened as well as what was done. Only what was done is an input.
-    let derived = columns.iter().map(|(_, value, _)| value).find(|value| !value.is_writable());
-    let is_trace = derived.is_some();
-    if let Some(derived) = derived {
-        output::tell(&format!(
-            "{}: `{}` cannot be set, so this is a trace: only its controls, weather and parameters are taken",
-            path.display(),
-            derived.name
-        ));
-        columns.retain(|(_, value, _)| matches!(value.role, Role::Control | Role::Input));
-    }
-    if columns.is_empty() {
-        return Err(csv
-            .header_error("no column names a value that can be set, such as `controls/pitch`")
-            .into());
-    }
-    // A trim moves its control, so it goes first.
-    columns.sort_by_key(|(_, value, _)| !value.name.ends_with("-trim"));
 
-    let (mut steps, mut last_s) = (Vec::new(), 0.0);
-    while let Some(row) = csv.next_row()? {
-        let time_s = row.number(time)?.ok_or_else(|| row.error(format!("`{TIME}` is empty")))?;
-        if time_s < last_s {
-            return Err(row.error(format!("time goes back, from {last_s} s to {time_s} s")).into());
-        }
-        last_s = time_s;
-        let mut trimmed = false;
-        for (column, value, last) in &mut columns {
-            let Some(number) = row.number(*column)? else { continue };
-            value.check(number).map_err(|error| row.error(error))?;
-            // A trace repeats every value in every row. In any other file a repeat is meant.
-            if last.replace(number) != Some(number) || !is_trace || trimmed {
-                trimmed |= value.name.ends_with("-trim");
-                steps.push((tick_at(time_s), Step::Set(value.id, number)));
-            }
-        }
+    /// The next step, if it is due by that tick.
+    pub fn take_due(&mut self, tick: u64) -> Result<Option<Step>> {
+        let Some(due) = self.next_tick().filter(|&due| due <= tick) else { return Ok(None) };
+        Ok(match self.inputs.as_mut().filter(|inputs| inputs.next_tick() == Some(due)) {
+            Some(inputs) => inputs.take()?.map(|(id, value)| Step::Set(id, value)),
+            None => self.commands.pop_front().map(|at| Step::Command(at.line)),
+        })
     }
-    Ok(steps)
+
+    pub fn commands_left(&self) -> impl Iterator<Item = &At> {
+        self.commands.iter()
+    }
 }

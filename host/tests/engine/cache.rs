@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use hardpoint_engine::platform::child_of;
+
 use crate::common::{Home, Report, wait_until, words};
 use crate::probe::{self, signal, status};
 
@@ -55,11 +57,7 @@ fn a_dead_runs_library_copies_are_removed_and_a_live_ones_are_not() {
         || assert!(with_own_cache(&home, "run --seconds 0").output().unwrap().status.success());
     fly();
     assert_eq!(runs(&home), 1);
-    let game: u32 = fs::read_to_string(format!("/proc/{0}/task/{0}/children", supervisor.id()))
-        .unwrap()
-        .trim()
-        .parse()
-        .unwrap();
+    let game = child_of(supervisor.id()).unwrap();
     signal("STOP", game);
     supervisor.kill().unwrap();
     supervisor.wait().unwrap();

@@ -65,6 +65,34 @@ fn inputs_hold_until_the_next_row_however_the_file_was_saved() {
 }
 
 #[test]
+fn inputs_and_commands_take_turns_by_time_and_the_flight_lasts_until_the_last_of_them() {
+    let home = Home::new();
+    home.write("in.csv", "time/sim-s,controls/flaps,controls/brakes\n1,0.1,0.1\n2,0.2,\n61,,0.3\n");
+    let report = home.json(&words(
+        "run --inputs in.csv --at '2 set controls/flaps 0.5' --at '0.5 set controls/brakes 1'",
+    ));
+    assert_eq!(
+        ["time/sim-s", "controls/flaps", "controls/brakes"].map(|name| report.value(name)),
+        [61.0, 0.5, 0.3]
+    );
+}
+
+#[test]
+fn a_command_that_cannot_be_carried_out_says_what_it_lacks() {
+    let home = Home::new();
+    for (line, cause) in [
+        ("run --at '0 pause'", "`pause` works only in a window"),
+        ("run --at '0 say hello'", "`say` needs a multiplayer game"),
+        ("run --at '0 save'", "`save` takes FILE"),
+        ("run --at '0 aircraft \"\"'", "`aircraft` takes ID|PATH|next|previous"),
+        ("serve --port udp:127.0.0.1:0 --at '0 view chase'", "a server draws none"),
+    ] {
+        let error = home.failure(&words(&format!("{line} --seconds 0.1")));
+        assert!(error.contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
 fn a_mistyped_name_gets_the_nearest_real_one() {
     let home = Home::new();
     for (line, nearest) in [

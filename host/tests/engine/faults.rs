@@ -4,6 +4,8 @@ use std::io::Read;
 use std::process::Stdio;
 use std::time::Duration;
 
+use hardpoint_engine::platform::{child_of, kill};
+
 use crate::common::{Home, Report, wait_until, words};
 use crate::probe::{self, Watched, signal, status};
 
@@ -147,6 +149,24 @@ fn a_display_or_a_graphics_driver_that_faults_is_named_and_the_picture_is_still_
 }
 
 #[test]
+fn a_recovery_names_the_type_that_faulted_and_what_stands_in_for_it() {
+    for fault in ["panic", "null"] {
+        let home = Home::new();
+        let bad = probe::rust(&format!("kind=objects fault={fault} after=0.1"));
+        home.write("mods/libprobe.so", bad);
+        let recovered = || {
+            let report = home.json(&words("run --plugins mods --at '0 create post' --seconds 1"));
+            report.events("recovered").concat()
+        };
+        let alone = recovered();
+        assert!(alone.starts_with("going on without post (libprobe.so)"), "{fault}: {alone}");
+        home.write("data/hardpoint/plugins/libgood.so", probe::rust("kind=objects"));
+        let replaced = recovered();
+        assert!(replaced.starts_with("back to post (libgood.so)"), "{fault}: {replaced}");
+    }
+}
+
+#[test]
 fn an_exporter_that_faults_is_blamed_and_its_importer_is_not() {
     for fault in ["panic", "null"] {
         let home = Home::new();
@@ -191,9 +211,7 @@ fn a_game_process_that_keeps_dying_for_no_known_cause_leaves_a_saved_flight() {
     let home = Home::new();
     let mut flight = Watched::start(&home, "run --realtime --aircraft glider");
     let status = wait_until("the supervisor gave up", || {
-        let children = format!("/proc/{0}/task/{0}/children", flight.supervisor.id());
-        let game = std::fs::read_to_string(children).unwrap_or_default();
-        _ = std::process::Command::new("sh").args(["-c", &format!("kill -KILL {game}")]).output();
+        child_of(flight.supervisor.id()).into_iter().for_each(kill);
         flight.supervisor.try_wait().unwrap()
     });
     assert_eq!(status.code(), Some(1));

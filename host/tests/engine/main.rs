@@ -11,3 +11,4 @@ mod probe;
 mod recording;
 mod rules;
 mod sounds;
+mod trim;

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
+use hardpoint_engine::platform::child_of;
+
 use crate::common::{Home, repository, wait_until, words};
 
 /// The Rust probe with these orders.
@@ -93,10 +95,7 @@ impl<'a> Watched<'a> {
 
     /// The game process.
     pub fn game(&self) -> u32 {
-        let children = format!("/proc/{0}/task/{0}/children", self.supervisor.id());
-        wait_until("a game process", || {
-            std::fs::read_to_string(&children).ok()?.trim().parse().ok()
-        })
+        wait_until("a game process", || child_of(self.supervisor.id()))
     }
 
     /// Waits for it to end by itself.

@@ -1,7 +1,6 @@
 //! Rewinding, saving, recording and replaying.
 
 use std::path::Path;
-use std::process::Command;
 
 use hardpoint_engine::Engine;
 use hardpoint_engine::recording::{Playback, Recording};
@@ -40,16 +39,9 @@ fn a_save_that_is_killed_or_meets_a_full_disk_leaves_the_earlier_one_whole() {
     let earlier = home.read("a.json");
     // Past this limit on a file's size the system kills the writer or, if it ignores that, refuses the write.
     for trap in ["", "trap '' XFSZ;"] {
-        let hardpoint = home.command();
-        let script = format!(
-            "{trap} ulimit -f 8000; exec \"$0\" run --seconds 0 --count 6000 --at '0 save a.json'"
-        );
-        let mut shell = Command::new("bash");
-        shell.args(["-c", &script]).arg(hardpoint.get_program()).current_dir(home.path(""));
-        let output = shell
-            .envs(hardpoint.get_envs().filter_map(|(name, value)| Some((name, value?))))
-            .output()
-            .unwrap();
+        let save = "hardpoint run --seconds 0 --count 6000 --at '0 save a.json'";
+        let script = format!("{trap} ulimit -f 8000; exec {save}");
+        let output = home.beside("bash").args(["-c", &script]).output().unwrap();
         assert!(!output.status.success());
         assert!(home.read("a.json") == earlier);
     }
