@@ -2,22 +2,35 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use crate::{Error, Result, Text, did_you_mean, limits, number};
+use crate::names::comparable;
+use crate::stream::{Stream, open};
+use crate::{Error, Result, did_you_mean, limits, nearest, number};
 
-/// A table with a header row, read one row at a time.
+/// So many of a line's cells are tried as a misspelling of the key column.
+const SUGGESTED_CELLS: usize = 1000;
+
+/// A table with a header row. It is read one row at a time, and holds no more than that.
 pub struct Csv<'a> {
-    text: &'a Text,
-    headers: Vec<String>,
-    separator: u8,
-    reader: Reader<&'a [u8]>,
-    /// The header's byte offset, and the lines above it.
-    start: (usize, usize),
+    name: PathBuf,
+    header: Header,
+    /// From the header on.
+    reader: Reader<Box<dyn Read + 'a>>,
     record: StringRecord,
     /// Whichever of `.` and `,` the numbers so far have used.
     decimal_mark: Cell<Option<char>>,
+}
+
+struct Header {
+    /// As written.
+    text: String,
+    lines_above: usize,
+    separator: u8,
+    names: Vec<String>,
 }
 
 /// One row of a [`Csv`].
@@ -25,47 +38,35 @@ pub struct Row<'a> {
     csv: &'a Csv<'a>,
 }
 
-impl Text {
-    /// Reads CSV separated by commas, semicolons, tabs or bars. The header is the first row that
-    /// names one of `key_columns`; titles and notes above it are passed over.
-    pub fn csv(&self, key_columns: &[&str]) -> Result<Csv<'_>> {
+impl Header {
+    fn find(name: &Path, lines: &mut impl BufRead, key_columns: &[&str]) -> Result<Self> {
         let keys: Vec<String> = key_columns.iter().map(|name| comparable(name)).collect();
-        let (mut offset, mut seen) = (0, Vec::new());
-        let lines = self.as_str().split_inclusive('\n').take(limits::CSV_TITLE_LINES + 1);
-        for (above, line) in lines.enumerate() {
+        let mut seen = Vec::new();
+        for (lines_above, text) in lines.lines().take(limits::CSV_TITLE_LINES + 1).enumerate() {
+            let text = text.map_err(|cause| Error::unreadable(name, cause))? + "\n";
             for separator in *b",;\t|" {
-                let Some(Ok(cells)) = reader(line, separator).records().next() else { continue };
-                let headers: Vec<String> = cells.iter().map(|c| unquoted(c).to_owned()).collect();
-                if headers.iter().any(|header| keys.contains(&comparable(header))) {
-                    let mut reader = reader(&self.as_str()[offset..], separator);
-                    let mut record = StringRecord::new();
-                    reader.read_record(&mut record).map_err(|error| self.error(error))?;
-                    let (start, decimal_mark) = ((offset, above), Cell::new(None));
-                    let text = self;
-                    return Ok(Csv {
-                        text,
-                        headers,
-                        separator,
-                        reader,
-                        start,
-                        record,
-                        decimal_mark,
-                    });
+                let names = cells(text.trim_end_matches('\n'), separator);
+                if names.iter().any(|name| keys.contains(&comparable(name))) {
+                    return Ok(Header { text, lines_above, separator, names });
                 }
-                seen.extend(headers.into_iter().take(1000));
+                seen.extend(names.into_iter().take(SUGGESTED_CELLS));
             }
-            offset += line.len();
         }
-        let near = key_columns.iter().find_map(|key| crate::nearest(key, &seen));
+        let near = key_columns.iter().find_map(|key| nearest(key, &seen));
         let near = near.map_or(String::new(), |near| format!("; the nearest is `{near}`"));
         let keys = key_columns.join("` or `");
-        Err(self.error(format_args!("no header row with a column `{keys}`{near}")))
+        Err(Error::new(name, format_args!("no header row with a column `{keys}`{near}")))
     }
 }
 
-fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
-    let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+fn reader<R: Read>(source: R, separator: u8) -> Reader<R> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(source)
+}
+
+fn cells(line: &str, separator: u8) -> Vec<String> {
+    let record =
+        reader(line.as_bytes(), separator).into_records().flatten().next().unwrap_or_default();
+    record.iter().map(|cell| unquoted(cell).to_owned()).collect()
 }
 
 /// The parser leaves the quotes on a cell that has a space before it.
@@ -81,46 +82,71 @@ fn is_comment(first_cell: &str) -> bool {
     first_cell.starts_with('#') && !is_error || first_cell.starts_with("```")
 }
 
-fn comparable(header: &str) -> String {
-    header.to_lowercase().replace(['_', ' '], "-")
-}
+impl<'a> Csv<'a> {
+    /// Opens a file whose cells are separated by commas, semicolons, tabs or bars. The header is
+    /// the first row that names one of `key_columns`; titles and notes above it are passed over.
+    pub fn open(path: impl AsRef<Path>, key_columns: &[&str]) -> Result<Self> {
+        Csv::new(path.as_ref(), open(path.as_ref())?.0, key_columns)
+    }
 
-impl Csv<'_> {
+    /// [`Csv::open`] for any source. `name` is for messages.
+    pub fn new(
+        name: impl Into<PathBuf>,
+        source: impl Read + 'a,
+        key_columns: &[&str],
+    ) -> Result<Self> {
+        let (name, mut lines) = (name.into(), BufReader::new(Stream::new(source)));
+        let header = Header::find(&name, &mut lines, key_columns)?;
+        let rest: Box<dyn Read> = Box::new(Cursor::new(header.text.clone()).chain(lines));
+        let (reader, record) = (reader(rest, header.separator), StringRecord::new());
+        let mut csv = Csv { name, header, reader, record, decimal_mark: Cell::new(None) };
+        csv.advance()?;
+        Ok(csv)
+    }
+
     /// The name of each column, trimmed. A spreadsheet's spare columns have empty names.
     pub fn headers(&self) -> &[String] {
-        &self.headers
+        &self.header.names
     }
 
     /// The place of a column, in any letter case and with any of space, `-` and `_` between words.
     pub fn column(&self, name: &str) -> Option<usize> {
         let name = comparable(name);
-        self.headers.iter().position(|header| comparable(header) == name)
+        self.header.names.iter().position(|header| comparable(header) == name)
     }
 
     /// [`Csv::column`] for one that must be there.
     pub fn required(&self, name: &str) -> Result<usize> {
         self.column(name).ok_or_else(|| {
-            let near = did_you_mean(name, &self.headers).replace("did you mean", "is it");
+            let near = did_you_mean(name, &self.header.names).replace("did you mean", "is it");
             self.header_error(format_args!("no column `{name}`{near}"))
         })
     }
 
     /// An error at the header row.
     pub fn header_error(&self, cause: impl Display) -> Error {
-        self.text.error_at(self.start.0, cause)
+        Error::new(&self.name, cause).on_line(self.header.lines_above + 1, "", &self.header.text)
+    }
+
+    /// Reads the next record, if there is one.
+    fn advance(&mut self) -> Result<bool> {
+        limits::within(&self.name, self.reader.position().byte(), limits::FILE_BYTES)?;
+        self.reader
+            .read_record(&mut self.record)
+            .map_err(|cause| Error::unreadable(&self.name, cause))
     }
 
     /// The next row that is not empty, a `#` comment or the header again.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
-        while self.reader.read_record(&mut self.record).map_err(|error| self.text.error(error))? {
+        while self.advance()? {
             let cells = || self.record.iter().map(unquoted);
             if cells().next().is_some_and(is_comment)
                 || cells().all(str::is_empty)
-                || cells().eq(&self.headers)
+                || cells().eq(&self.header.names)
             {
                 continue;
             }
-            let (row, count) = (Row { csv: self }, self.headers.len());
+            let (row, count) = (Row { csv: self }, self.header.names.len());
             if self.record.iter().skip(count).any(|cell| !cell.trim().is_empty()) {
                 let found = self.record.len();
                 return Err(row.error(format_args!("{found} cells, but the header has {count}")));
@@ -142,7 +168,7 @@ impl<'a> Row<'a> {
     pub fn number(&self, column: usize) -> Result<Option<f64>> {
         let cell = self.text(column);
         let refuse = |why: &str| {
-            let name = self.csv.headers.get(column).map_or("", String::as_str);
+            let name = self.csv.header.names.get(column).map_or("", String::as_str);
             Err(self.error(format_args!("`{cell}` in column `{name}` {why}")))
         };
         let (value, mark) = match number(cell) {
@@ -170,24 +196,24 @@ impl<'a> Row<'a> {
             return false;
         };
         let looks_grouped = whole.len() <= 3 && !whole.starts_with('0') && rest.len() == 3;
-        looks_grouped && self.csv.separator != b';' && self.csv.decimal_mark.get() != Some(',')
-    }
-
-    /// The row's first byte and its line. The parser counts from the empty lines before it.
-    fn place(&self) -> (usize, usize) {
-        let (byte, line) = self.csv.record.position().map_or((0, 1), |p| (p.byte(), p.line()));
-        let offset = self.csv.start.0 + byte as usize;
-        let empty = self.csv.text.as_str()[offset..].bytes().take_while(|&b| b == b'\n').count();
-        (offset + empty, self.csv.start.1 + line as usize + empty)
+        looks_grouped
+            && self.csv.header.separator != b';'
+            && self.csv.decimal_mark.get() != Some(',')
     }
 
     /// From 1, as an editor counts.
     pub fn line(&self) -> usize {
-        self.place().1
+        // The record's own position is that of the empty lines before it, so this counts back.
+        let Csv { header, reader, record, .. } = self.csv;
+        let lines = 1 + record.as_slice().matches('\n').count();
+        let at_least = record.position().map_or(1, |position| position.line() as usize);
+        header.lines_above + at_least.max(reader.position().line() as usize - lines)
     }
 
-    /// An error at this row. It costs a pass over the file, so keep [`Row::line`] for warnings.
+    /// An error at this row.
     pub fn error(&self, cause: impl Display) -> Error {
-        self.csv.text.error_at(self.place().0, cause)
+        let separator = char::from(self.csv.header.separator).to_string();
+        let cells = Vec::from_iter(&self.csv.record).join(&separator);
+        Error::new(&self.csv.name, cause).on_line(self.line(), "", &cells)
     }
 }

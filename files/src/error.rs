@@ -1,7 +1,7 @@
 //! The one error type.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// What this crate's fallible functions return.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -32,15 +32,23 @@ impl Error {
         Error { file: file.into(), place: None, cause: cause.to_string() }
     }
 
+    pub(crate) fn unreadable(file: &Path, cause: impl fmt::Display) -> Self {
+        Error::new(file, format_args!("cannot be read: {cause}"))
+    }
+
     pub(crate) fn at(self, content: &str, offset: usize) -> Self {
         let (before, after) = content.split_at(content.floor_char_boundary(offset));
-        let left = before.rsplit('\n').next().unwrap_or_default();
+        let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        self.on_line(line, before.rsplit('\n').next().unwrap_or_default(), after)
+    }
+
+    /// `left` is the line up to the fault, and `after` the text from there on.
+    pub(crate) fn on_line(self, line: usize, left: &str, after: &str) -> Self {
         let right = after.split('\n').next().unwrap_or_default();
         let column = left.chars().count();
         let indent = column.min(REACH);
         let shown = left.chars().skip(column - indent).chain(right.chars().take(REACH));
         let excerpt = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
-        let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
         Error { place: Some(Place { line, column: column + 1, excerpt, indent }), ..self }
     }
 

@@ -24,6 +24,7 @@ mod error;
 pub mod limits;
 mod names;
 pub mod quantity;
+mod stream;
 mod text;
 mod toml;
 mod units;

@@ -1,9 +1,13 @@
 //! Suggestions for mistyped names.
 
+/// Comparing costs the product of the lengths, so the rest of a name is left out.
+const COMPARED_BYTES: usize = 100;
+
 /// The candidate most like `name`, if any is like it at all. Letter case does not count.
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
-    let name = comparable(name);
-    let scored = candidates.into_iter().map(|c| (likeness(&name, &comparable(c.as_ref())), c));
+    let short = |name: &str| comparable(&name[..name.floor_char_boundary(COMPARED_BYTES)]);
+    let name = short(name);
+    let scored = candidates.into_iter().map(|c| (likeness(&name, &short(c.as_ref())), c));
     let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
     best.filter(|(score, _)| *score >= 0.5).map(|(_, candidate)| candidate)
 }
@@ -14,9 +18,9 @@ pub fn did_you_mean<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Ite
         .map_or(String::new(), |near| format!("; did you mean `{}`?", near.as_ref()))
 }
 
-/// Cut short, since comparing costs the product of the lengths.
-fn comparable(name: &str) -> String {
-    name.chars().take(100).collect::<String>().to_lowercase().replace(['_', ' '], "-")
+/// The same for any letter case, and for any of space, `-` and `_` between words.
+pub(crate) fn comparable(name: &str) -> String {
+    name.to_lowercase().replace(['_', ' '], "-")
 }
 
 fn likeness(name: &str, candidate: &str) -> f64 {

@@ -1,10 +1,11 @@
 //! A file's text, with its name for messages.
 
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::stream::{LineEnds, open};
 use crate::{Error, Result, limits};
 
 /// The text of one file, with no byte-order mark and `\n` for every line end.
@@ -20,25 +21,33 @@ impl Text {
     /// Reads a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let unreadable = |error| Error::new(path, format_args!("cannot be read: {error}"));
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        limits::check_size(path, size)?;
+        let (mut file, size) = open(path)?;
         let mut bytes = Vec::with_capacity(size as usize);
-        // A pipe has no size, and may have no end.
-        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        Text::new(path, &bytes)
+        file.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
+        Text::decode(path.into(), bytes)
     }
 
     /// From UTF-8, or UTF-16 with a byte-order mark. `name` is for messages.
     pub fn new(name: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self> {
         let name = name.into();
         limits::check_size(&name, bytes.len() as u64)?;
-        let (decoded, _, garbled) = encoding_rs::UTF_8.decode(bytes);
-        let content = match decoded.contains('\r') {
-            true => decoded.replace("\r\n", "\n").replace('\r', "\n"),
-            false => decoded.into_owned(),
+        Text::decode(name, bytes.into())
+    }
+
+    /// UTF-8 stays in the memory that it came in.
+    fn decode(name: PathBuf, bytes: Vec<u8>) -> Result<Self> {
+        limits::check_size(&name, bytes.len() as u64)?;
+        let (content, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        let mut bytes = match content {
+            Cow::Owned(converted) => converted.into_bytes(),
+            Cow::Borrowed(after_mark) => {
+                let (mark, mut bytes) = (bytes.len() - after_mark.len(), bytes);
+                bytes.drain(..mark);
+                bytes
+            }
         };
+        LineEnds::default().unify(&mut bytes);
+        let content = String::from_utf8(bytes).expect("the decoder gives UTF-8");
         Ok(Text { name, content, garbled })
     }
 
@@ -85,7 +94,6 @@ fn lookalike(character: char) -> Option<&'static str> {
 
 /// A finite number, with any space around it and with either kind of minus sign.
 pub fn number(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let parsed = text.parse().or_else(|_| text.replace('\u{2212}', "-").parse());
+    let parsed = text.parse().or_else(|_| text.trim().replace('\u{2212}', "-").parse());
     parsed.ok().filter(|value: &f64| value.is_finite())
 }

@@ -126,6 +126,8 @@ const UNITS: &[(&[&str], f64, [i8; 5])] = &[
     (&["inHg"], 3386.389, PRESSURE),
 ];
 
+const LONG_FORMS: [(&str, &str); 5] =
+    [("²", "2"), ("³", "3"), (" per ", "/"), ("sq ft", "ft2"), ("sq m", "m2")];
 const LONGEST_SPELLING: usize = 40;
 
 /// The ways to read a spelling, from the most literal.
@@ -182,8 +184,12 @@ impl Reading {
         if spelling.len() > LONGEST_SPELLING {
             return None;
         }
-        let spelling = format!(" {spelling}").replace('²', "2").replace('³', "3");
-        let spelling = spelling.replace(" per ", "/").replace("sq ft", "ft2").replace("sq m", "m2");
+        let mut spelling = [" ", spelling].concat();
+        for (long, short) in LONG_FORMS {
+            if spelling.contains(long) {
+                spelling = spelling.replace(long, short);
+            }
+        }
         let mut unit = Unit::ONE;
         for (index, part) in spelling.split(['/', '_']).enumerate() {
             let part = if index == 0 && part.trim() == "1" { "" } else { part };
@@ -211,7 +217,10 @@ impl Reading {
     }
 
     fn leading_unit(self, text: &str) -> Option<(usize, Unit)> {
+        // Most names fail at the first letter, which is quicker to compare.
+        let initial = text.as_bytes().first()?;
         let leads = |name: &str| match text.get(..name.len()) {
+            _ if !name.as_bytes()[0].eq_ignore_ascii_case(initial) => false,
             Some(start) if self.any_case => start.eq_ignore_ascii_case(name),
             start => start == Some(name),
         };

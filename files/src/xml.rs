@@ -8,10 +8,7 @@ impl Text {
     /// Reads XML. A DOCTYPE is accepted, and nothing that it names is fetched.
     pub fn xml(&self) -> Result<Document<'_>> {
         self.within(limits::XML_BYTES)?;
-        // A few entities can stand for gigabytes of text.
-        let prolog = self.as_str().split("]>").next().filter(|p| p.len() < self.as_str().len());
-        let entities = prolog.map_or(0, |p| p.find("<!ENTITY").map_or(0, |at| p.len() - at));
-        if entities.saturating_mul(self.as_str().matches('&').count()) > limits::XML_BYTES {
+        if self.entities_could_swell() {
             return Err(self.error("its entities could expand past the limit of size"));
         }
         let options = ParsingOptions {
@@ -34,6 +31,18 @@ impl Text {
             }
         }
         Ok(document)
+    }
+
+    /// A few entities can stand for gigabytes of text. None is longer than all their declarations.
+    fn entities_could_swell(&self) -> bool {
+        // Of the two searches, this one uses vector instructions.
+        if !self.as_str().contains("<!ENTITY") {
+            return false;
+        }
+        let (_, rest) = self.as_str().split_once("<!ENTITY").unwrap_or_default();
+        let mut ends = rest.match_indices(']').map(|(at, _)| at);
+        let declared = ends.find(|&at| rest[at + 1..].trim_start().starts_with('>')).unwrap_or(0);
+        declared.saturating_mul(rest.matches('&').count()) > limits::XML_BYTES
     }
 
     fn offset_of(&self, error: &roxmltree::Error) -> usize {

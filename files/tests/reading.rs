@@ -1,7 +1,9 @@
 //! Files as people save them, and the messages for those that are wrong.
 
+use std::io::Read;
+
 use hardpoint_files::quantity::{Area, Force, Mass, Point, Quantity};
-use hardpoint_files::{Result, Text, Unit, nearest};
+use hardpoint_files::{Csv, Result, Text, Unit, nearest};
 use serde::Deserialize;
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -30,8 +32,11 @@ fn toml(bytes: impl AsRef<[u8]>) -> Result<Sample> {
 type Row = (usize, Option<f64>, Option<f64>);
 
 fn rows(text: &str) -> Result<Vec<Row>> {
-    let text = Text::new("a.csv", text.as_bytes())?;
-    let mut csv = text.csv(&["time_s"])?;
+    rows_from(text.as_bytes())
+}
+
+fn rows_from(source: impl Read) -> Result<Vec<Row>> {
+    let mut csv = Csv::new("a.csv", source, &["time_s"])?;
     let (time, pitch, mut rows) = (csv.required("time_s")?, csv.required("pitch")?, Vec::new());
     while let Some(row) = csv.next_row()? {
         rows.push((row.line(), row.number(time)?, row.number(pitch)?));
@@ -49,6 +54,12 @@ fn toml_reads_the_same_with_any_line_ends_and_byte_order_mark() {
     assert_eq!(toml(utf16).unwrap(), expected);
     assert_eq!(toml(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(), expected);
     assert_eq!(toml(clean.replace('\n', "\r").replace(".0", "")).unwrap(), expected);
+}
+
+#[test]
+fn each_kind_of_line_end_becomes_one_newline() {
+    let text = Text::new("a", "\u{feff}é\r\n\r\r\n\nb\r".as_bytes()).unwrap();
+    assert_eq!(text.as_str(), "é\n\n\n\nb\n");
 }
 
 #[test]
@@ -114,6 +125,18 @@ fn csv_reads_the_same_after_a_spreadsheet() {
 }
 
 #[test]
+fn csv_reads_the_same_wherever_its_source_pauses() {
+    let text = "\u{feff}Café\r\ntime_s,pitch,note\r\n\r\n0,\u{2212}1,\"a\r\nb\"\r2,3";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        for (first, second) in (0..bytes.len()).map(|at| bytes.split_at(at)) {
+            let expected = vec![(4, Some(0.0), Some(-1.0)), (6, Some(2.0), Some(3.0))];
+            assert_eq!(rows_from(first.chain(second)), Ok(expected));
+        }
+    }
+}
+
+#[test]
 fn a_doubtful_cell_is_refused_at_its_line() {
     assert_eq!(rows("Title\ntime_s,pitch\n\n\n0,0").unwrap()[0].0, 5);
     for (text, expected) in [
@@ -138,8 +161,10 @@ fn xml_may_name_a_doctype_but_not_nest_or_expand_without_bound() {
     let deep = xml("<a>".repeat(100_000) + &"</a>".repeat(100_000));
     assert!(deep.unwrap_err().cause().contains("nest deeper"));
     let (entity, uses) = ("x".repeat(100_000), "&e;".repeat(100_000));
-    let swollen = xml(format!("<!DOCTYPE a [<!ENTITY e '{entity}'>]><a>{uses}</a>"));
-    assert!(swollen.unwrap_err().cause().contains("entities"));
+    for end in ["]>", "]\n>"] {
+        let swollen = xml(format!("<!DOCTYPE a [<!ENTITY e '{entity}'>{end}<a>{uses}</a>"));
+        assert!(swollen.unwrap_err().cause().contains("entities"));
+    }
 }
 
 #[test]

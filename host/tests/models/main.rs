@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use common::{Home, reference};
-use hardpoint_files::Text;
+use hardpoint_files::Csv;
 
 const FOOT_M: f64 = 0.3048;
 const NASA_F16: &str = "F16_aero.dml F16_prop.dml F16_inertia.dml F16_control.dml";
@@ -31,8 +31,7 @@ impl Row {
 
 /// The rows of a file that has this column.
 fn rows(path: &Path, column: &str) -> Vec<Row> {
-    let text = Text::read(path).unwrap();
-    let mut csv = text.csv(&[column]).unwrap();
+    let mut csv = Csv::open(path, &[column]).unwrap();
     let (headers, mut rows) = (csv.headers().to_vec(), Vec::new());
     while let Some(row) = csv.next_row().unwrap() {
         rows.push(Row(headers
