@@ -2,6 +2,7 @@
 
 use glam::{DMat2, DVec2, DVec3, FloatExt, dvec2};
 use hardpoint_flight::earth::{Geodetic, Local};
+use serde::{Deserialize, Serialize};
 
 use crate::plan::{Plan, Strip};
 use crate::{Building, BuildingKind, Ground, Relief, Surface, ease};
@@ -9,13 +10,28 @@ use crate::{Building, BuildingKind, Ground, Relief, Surface, ease};
 /// Of every runway's PAPI and ILS.
 pub const GLIDE_PATH_RAD: f64 = 3.0 * std::f64::consts::PI / 180.0;
 /// Past the threshold, where the glide path meets the runway; and past the far end, the localizer.
-const BEACON_M: f64 = 250.0;
+pub(crate) const BEACON_M: f64 = 250.0;
 /// Flat ground runs this much further than a wheel is told, so every triangle under one is flat.
 const CELL_DIAGONAL_M: f64 = 35.0;
 /// Over this distance levelled ground eases into the land.
 const VERGE_M: f64 = 260.0;
+/// Generated land is kept under the glide path this far from a runway's ends.
 const APPROACH_M: f64 = 9000.0;
+/// Beyond that, and to each side, the land is changed for at most this much more.
 const CLEARING_M: f64 = 6000.0;
+/// Rise over run, of an airfield's plane.
+const STEEPEST_PLANE: f64 = 0.03;
+/// A paved runway that is longer has a terminal beside it.
+const TERMINAL_FROM_M: f64 = 900.0;
+
+/// What an airfield stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Terrain {
+    /// It is cut back from the approaches.
+    Generated,
+    /// It is left as it is, but for the airfield's own flat.
+    Surveyed,
+}
 
 /// A rectangle of an airfield. Places are metres north and east of the airfield's middle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,12 +111,11 @@ pub struct Airfield {
     slope: DVec2,
     flats: Vec<Patch>,
     radius_m: f64,
-    /// Generated land is cut back from its approaches. Real land is left as it is.
-    clears_approaches: bool,
+    terrain: Terrain,
 }
 
 impl Airfield {
-    pub(crate) fn new(plan: &Plan, clears_approaches: bool) -> Self {
+    pub(crate) fn new(plan: &Plan, terrain: Terrain) -> Self {
         let [from_m, to_m] = plan.strips[0].ends_ecef_m();
         let local = Local { altitude_m: 0.0, ..Local::at(from_m.midpoint(to_m)) };
         let mut airfield = Airfield {
@@ -115,11 +130,11 @@ impl Airfield {
             slope: DVec2::ZERO,
             flats: Vec::new(),
             radius_m: 0.0,
-            clears_approaches,
+            terrain,
         };
         airfield.fit_plane(&plan.strips);
         plan.strips.iter().for_each(|strip| airfield.add_strip(strip));
-        if plan.strips[0].paved && airfield.runways[0].length_m > 900.0 {
+        if plan.strips[0].paved && airfield.runways[0].length_m > TERMINAL_FROM_M {
             airfield.add_terminal();
         }
         let reach_m = |flat: &Patch| flat.centre_m.length() + flat.half_m.length();
@@ -130,7 +145,8 @@ impl Airfield {
     /// By least squares through the runways' ends.
     fn fit_plane(&mut self, strips: &[Strip]) {
         let ends = strips.iter().flat_map(|strip| strip.ends_ecef_m().into_iter().zip(strip.ends));
-        let ends: Vec<_> = ends.map(|(at_m, end)| self.place_m(at_m).extend(end[2])).collect();
+        let ends: Vec<_> =
+            ends.map(|(at_ecef_m, end)| self.place_m(at_ecef_m).extend(end[2])).collect();
         let mean_m = ends.iter().sum::<DVec3>() / ends.len() as f64;
         // The start keeps the ground level across a lone strip, or between parallel ones.
         let (mut spread, mut rise) = (DMat2::IDENTITY * 1e4, DVec2::ZERO);
@@ -138,7 +154,7 @@ impl Airfield {
             spread += DMat2::from_cols(end_m.truncate() * end_m.x, end_m.truncate() * end_m.y);
             rise += end_m.truncate() * end_m.z;
         }
-        self.slope = (spread.inverse() * rise).clamp_length_max(0.03);
+        self.slope = (spread.inverse() * rise).clamp_length_max(STEEPEST_PLANE);
         self.elevation_m = mean_m.z - self.slope.dot(mean_m.truncate());
     }
 
@@ -147,7 +163,10 @@ impl Airfield {
         let (axis, length_m) = (to_m - from_m).normalize_and_length();
         let half_m = dvec2(length_m, strip.width_m) / 2.0;
         let outline = Patch { centre_m: from_m.midpoint(to_m), axis, half_m };
-        let margin_m = if self.clears_approaches { dvec2(300.0, 150.0) } else { dvec2(70.0, 50.0) };
+        let margin_m = match self.terrain {
+            Terrain::Generated => dvec2(300.0, 150.0),
+            Terrain::Surveyed => dvec2(70.0, 50.0),
+        };
         self.flats.push(Patch { half_m: half_m + margin_m, ..outline });
         for (name, axis) in strip.names.iter().zip([axis, -axis]) {
             let patch = Patch { axis, ..outline };
@@ -178,24 +197,25 @@ impl Airfield {
         let half_m = main.half_m.x;
         let sites =
             [-0.5, 0.0, 0.5].into_iter().flat_map(|at| [(at * half_m, 1.0), (at * half_m, -1.0)]);
-        let clear = |&(at_m, side): &(f64, f64)| {
-            let site_m = main.place_m(at_m, 215.0 * side);
+        let clear = |&(site_along_m, side): &(f64, f64)| {
+            let site_m = main.place_m(site_along_m, 215.0 * side);
             self.runways[2..].iter().all(|runway| runway.patch.beyond_m(site_m).length() > 260.0)
         };
-        let Some((at_m, side)) = sites.into_iter().find(clear) else { return };
+        let Some((site_along_m, side)) = sites.into_iter().find(clear) else { return };
         self.pavement.push(main.part(0.0, 100.0 * side, [half_m, 9.0]));
-        for exit_m in [9.0 - half_m, at_m, half_m - 9.0] {
+        for exit_m in [9.0 - half_m, site_along_m, half_m - 9.0] {
             self.pavement.push(main.part(exit_m, 50.0 * side, [9.0, 50.0]));
         }
-        self.pavement.push(main.part(at_m, 150.0 * side, [150.0, 50.0]));
+        self.pavement.push(main.part(site_along_m, 150.0 * side, [150.0, 50.0]));
         self.flats.push(main.part(0.0, 100.0 * side, [half_m + 40.0, 50.0]));
-        self.flats.push(main.part(at_m, 170.0 * side, [200.0, 120.0]));
+        self.flats.push(main.part(site_along_m, 170.0 * side, [200.0, 120.0]));
         let hangar = |along_m| (BuildingKind::Hangar, along_m, [44.0, 34.0, 12.0]);
         let tower = (BuildingKind::Tower, -115.0, [9.0, 9.0, 25.0]);
         for (kind, along_m, size_m) in [tower, hangar(-45.0), hangar(20.0), hangar(85.0)] {
             self.buildings.push(Building {
                 kind,
-                foot_ecef_m: self.point_ecef_m(main.place_m(at_m + along_m, 218.0 * side), 0.0),
+                foot_ecef_m: self
+                    .point_ecef_m(main.place_m(site_along_m + along_m, 218.0 * side), 0.0),
                 forward_ecef: self.local.to_ecef(main.axis.extend(0.0)),
                 up_ecef: -self.local.down_ecef,
                 size_m: size_m.into(),
@@ -211,8 +231,8 @@ impl Airfield {
     }
 
     #[inline]
-    fn place_m(&self, at_m: DVec3) -> DVec2 {
-        let offset_m = at_m - self.origin_ecef_m;
+    fn place_m(&self, at_ecef_m: DVec3) -> DVec2 {
+        let offset_m = at_ecef_m - self.origin_ecef_m;
         dvec2(offset_m.dot(self.local.north_ecef), offset_m.dot(self.local.east_ecef))
     }
 
@@ -224,12 +244,15 @@ impl Airfield {
     /// How far from its middle it changes the land.
     #[inline]
     pub(crate) fn reach_m(&self) -> f64 {
-        self.radius_m + if self.clears_approaches { APPROACH_M + CLEARING_M } else { 3.0 * VERGE_M }
+        match self.terrain {
+            Terrain::Generated => self.radius_m + (APPROACH_M + CLEARING_M),
+            Terrain::Surveyed => self.radius_m + 3.0 * VERGE_M,
+        }
     }
 
     /// The ground, if the place is well within the airfield's flat.
-    pub(crate) fn ground(&self, up_ecef: DVec3, at_m: DVec3) -> Option<Ground> {
-        let place_m = self.place_m(at_m);
+    pub(crate) fn ground(&self, up_ecef: DVec3, at_ecef_m: DVec3) -> Option<Ground> {
+        let place_m = self.place_m(at_ecef_m);
         let on = |patch: &Patch| patch.beyond_m(place_m) == DVec2::ZERO;
         let well_on = |flat: &Patch| on(&Patch { half_m: flat.half_m - CELL_DIAGONAL_M, ..*flat });
         if place_m.length_squared() > self.radius_m.powi(2) || !self.flats.iter().any(well_on) {
@@ -245,11 +268,11 @@ impl Airfield {
     }
 
     /// Cuts valleys under the glide paths, and banks the land up to a field that stands above it.
-    pub(crate) fn clear_approaches(&self, at_m: DVec3, relief: &mut Relief) {
-        if !self.clears_approaches {
+    pub(crate) fn clear_approaches(&self, at_ecef_m: DVec3, relief: &mut Relief) {
+        if self.terrain == Terrain::Surveyed {
             return;
         }
-        let place_m = self.place_m(at_m);
+        let place_m = self.place_m(at_ecef_m);
         for runway in self.runways.iter().step_by(2) {
             let beyond_m = runway.patch.beyond_m(place_m);
             let above_m = relief.shore_m - self.elevation_m;
@@ -269,8 +292,8 @@ impl Airfield {
     }
 
     /// Eases the land into the airfield's plane.
-    pub(crate) fn level(&self, at_m: DVec3, relief: &mut Relief) {
-        let place_m = self.place_m(at_m);
+    pub(crate) fn level(&self, at_ecef_m: DVec3, relief: &mut Relief) {
+        let place_m = self.place_m(at_ecef_m);
         if place_m.length_squared() > (self.radius_m + 3.0 * VERGE_M).powi(2) {
             return;
         }

@@ -9,6 +9,10 @@ use crate::{Scenery, TALLEST_BUILDING_M};
 
 /// A town has at most one building on each square of this many cells.
 pub const LOT_CELLS: u32 = 2;
+/// So many lots along a face's edge are empty, so that a search never has to cross one.
+const EDGE_LOTS: u32 = 8;
+/// No town is built this near an airfield's flat ground.
+const AIRFIELD_CLEARANCE_M: f64 = 100.0;
 /// A sweep is tested in pieces no longer than this.
 const PIECE_M: f64 = 40.0;
 
@@ -68,8 +72,7 @@ impl Building {
 impl Scenery {
     /// The building on a lot of a face of the grid, if there is one.
     pub fn building_on(&self, face: u8, [x, y]: [u32; 2]) -> Option<Building> {
-        // No lot lies near a face's edge, so a search never has to cross one.
-        if x.min(y) < 8 || x.max(y) >= CELLS / LOT_CELLS - 8 {
+        if x.min(y) < EDGE_LOTS || x.max(y) >= CELLS / LOT_CELLS - EDGE_LOTS {
             return None;
         }
         let variety = hash(self.identity ^ u64::from(face), x.into(), y.into());
@@ -116,18 +119,18 @@ impl Scenery {
     fn building_met(&self, from_m: DVec3, to_m: DVec3, radius_m: f64) -> Option<&'static str> {
         let up_ecef = -Local::at(from_m.midpoint(to_m)).down_ecef;
         let met = |building: &Building| building.is_met(from_m, to_m, radius_m);
-        let near = self.directory.reaching(surface_point_ecef_m(up_ecef, 0.0));
+        let near = self.airfields.reaching(surface_point_ecef_m(up_ecef, 0.0));
         let close = |building: &&Building| {
             building.foot_ecef_m.distance_squared(from_m)
                 < (PIECE_M + 60.0 + 2.0 * radius_m).powi(2)
         };
-        let at_airfields = near.iter().flat_map(|&index| &self.airfields[index].buildings);
+        let at_airfields = near.flat_map(|airfield| &airfield.buildings);
         if let Some(building) = at_airfields.filter(close).find(|building| met(building)) {
             return Some(building.name());
         }
         // Cells are narrowest, at under half their size, near the corners of a face.
         let reach_cells = (from_m.distance(to_m) / 2.0 + radius_m + 25.0) / (0.4 * CELL_M);
-        if self.sample(up_ecef).0.airfield_m < 100.0 - radius_m - PIECE_M {
+        if self.sample(up_ecef).0.airfield_m < AIRFIELD_CLEARANCE_M - radius_m - PIECE_M {
             return None;
         }
         let spot = Spot::under(up_ecef);

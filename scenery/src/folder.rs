@@ -2,6 +2,7 @@
 //!
 //! The index is replaced last and in one step, so the folder is whole at every moment.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
@@ -12,10 +13,12 @@ use hardpoint_files::{Error, Result, Text};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::airfield::Airfield;
+use crate::airfield::Terrain;
+use crate::digest::Digest;
+use crate::land::Land;
 use crate::plan::Plan;
-use crate::survey::{self, Corner, Survey, Tile};
-use crate::{DEFAULT_SEED, Scenery, site, stock};
+use crate::survey::{self, Corner, SIDES, Survey, Tile};
+use crate::{Airfields, DEFAULT_SEED, Scenery, site, stock};
 
 pub(crate) const INDEX: &str = "scenery.json";
 pub(crate) const TILES: &str = "terrain";
@@ -33,14 +36,42 @@ impl Entry {
     pub fn path(&self, dir: &Path) -> PathBuf {
         dir.join(TILES).join(format!("{:016x}.tile", self.hash))
     }
+
+    /// Why its file cannot be used, if it cannot.
+    fn fault(&self, dir: &Path) -> Option<String> {
+        let fits = |bytes| SIDES.contains(&self.side) && bytes == survey::stored_bytes(self.side);
+        match fs::metadata(self.path(dir)) {
+            Ok(file) => (!fits(file.len())).then(|| "it is the wrong size".into()),
+            Err(error) => Some(error.to_string()),
+        }
+    }
+}
+
+/// By names such as `N44W072`.
+pub(crate) type Tiles = BTreeMap<String, Entry>;
+
+pub(crate) fn survey(tiles: &Tiles, dir: &Path) -> Survey {
+    let tile = |entry: &Entry| {
+        (entry.corner_deg, Tile { path: entry.path(dir), hash: entry.hash, side: entry.side })
+    };
+    Survey(tiles.values().map(tile).collect())
+}
+
+/// [`survey`], if every tile's file is there.
+fn whole_survey(tiles: &Tiles, dir: &Path) -> Result<Survey> {
+    for (name, entry) in tiles {
+        if let Some(fault) = entry.fault(dir) {
+            return Err(Error::new(entry.path(dir), format!("{fault}; import {name} again")));
+        }
+    }
+    Ok(survey(tiles, dir))
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Index {
     version: u64,
-    /// By names such as `N44W072`.
-    pub tiles: BTreeMap<String, Entry>,
+    pub tiles: Tiles,
     /// By their idents.
     pub airfields: BTreeMap<String, Plan>,
 }
@@ -53,7 +84,9 @@ impl Default for Index {
 
 /// Replaces a file in one step.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_file_name("unfinished");
+    // Each kind of file has its own draft, as a start may write while an import does.
+    let draft =
+        path.with_file_name("unfinished").with_extension(path.extension().unwrap_or_default());
     let write = || {
         let mut file = fs::File::create(&draft)?;
         file.write_all(bytes)?;
@@ -96,15 +129,35 @@ impl Index {
         }
     }
 
-    pub fn write(&self, dir: &Path) -> Result<()> {
-        replace(&dir.join(INDEX), &serde_json::to_vec(self).expect("an index is plain data"))
+    /// Gives the hash of its text.
+    pub fn write(&self, dir: &Path) -> Result<u64> {
+        let bytes = serde_json::to_vec(self).expect("an index is plain data");
+        replace(&dir.join(INDEX), &bytes).map(|()| xxh3_64(&bytes))
     }
 
-    pub fn survey(&self, dir: &Path) -> Survey {
-        let tile = |entry: &Entry| {
-            (entry.corner_deg, Tile { path: entry.path(dir), hash: entry.hash, side: entry.side })
+    /// Works out what a start needs, and keeps it in the folder for the next.
+    pub fn digest(self, identity: u64, dir: &Path) -> Result<Digest> {
+        let survey = whole_survey(&self.tiles, dir)?;
+        let digest = Digest { identity, airfields: self.airfields(&survey), tiles: self.tiles };
+        digest.keep(dir);
+        Ok(digest)
+    }
+
+    /// The best first, and those on the survey before the others. The stock ones come last.
+    fn airfields(&self, survey: &Survey) -> Airfields {
+        let is_surveyed = |plan: &Plan| {
+            let [latitude_deg, longitude_deg, _] = plan.strips[0].ends[0];
+            survey.covers(dvec2(latitude_deg, longitude_deg))
         };
-        Survey(self.tiles.values().map(tile).collect())
+        let bare = self.tiles.values().next().filter(|_| !self.airfields.values().any(is_surveyed));
+        let made_up = bare.map(|tile| site::strip_on(tile.corner_deg, survey));
+        let mut plans: Vec<_> = self.airfields.values().chain(&made_up).collect();
+        plans.sort_by_cached_key(|plan| Reverse((is_surveyed(plan), plan.strips[0].rank())));
+        let imported = plans.into_iter().map(|plan| {
+            (plan, if is_surveyed(plan) { Terrain::Surveyed } else { Terrain::Generated })
+        });
+        let stock = stock::plans();
+        Airfields::of(imported.chain(stock.iter().map(|plan| (plan, Terrain::Generated))))
     }
 }
 
@@ -119,30 +172,9 @@ impl Scenery {
             );
             return Err(Error::new(dir, cause));
         }
-        let (index, identity) = Index::read(dir)?;
-        for (name, entry) in &index.tiles {
-            let fault = match fs::metadata(entry.path(dir)) {
-                Ok(file)
-                    if [1201, 3601].contains(&entry.side)
-                        && file.len() == survey::stored_bytes(entry.side) =>
-                {
-                    continue;
-                }
-                Ok(_) => "it is the wrong size".into(),
-                Err(error) => error.to_string(),
-            };
-            return Err(Error::new(entry.path(dir), format!("{fault}; import {name} again")));
-        }
-        let survey = index.survey(dir);
-        let surveyed = |plan: &Plan| {
-            survey.covers(dvec2(plan.strips[0].ends[0][0], plan.strips[0].ends[0][1]))
-        };
-        let bare = index.tiles.values().next().filter(|_| !index.airfields.values().any(surveyed));
-        let made_up = bare.map(|tile| site::strip_on(tile.corner_deg, &survey));
-        let mut plans: Vec<_> = index.airfields.values().chain(&made_up).collect();
-        plans.sort_by_cached_key(|plan| std::cmp::Reverse((surveyed(plan), plan.strips[0].rank())));
-        let imported = plans.into_iter().map(|plan| Airfield::new(plan, !surveyed(plan)));
-        let airfields = imported.chain(stock::airfields()).collect();
-        Ok(Scenery { identity, survey, ..Scenery::new(DEFAULT_SEED, airfields) })
+        let afresh = || Index::read(dir).and_then(|(index, identity)| index.digest(identity, dir));
+        let Digest { identity, tiles, airfields } = Digest::kept(dir).map_or_else(afresh, Ok)?;
+        let survey = whole_survey(&tiles, dir)?;
+        Ok(Scenery { identity, land: Land::new(DEFAULT_SEED), survey, airfields })
     }
 }

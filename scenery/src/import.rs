@@ -7,11 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hardpoint_files::{Error, Result, Text};
+use hardpoint_files::{Error, Result};
 use hardpoint_flight::earth::Geodetic;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::folder::{self, Entry, INDEX, Index, TILES};
+use crate::folder::{self, Entry, INDEX, Index, TILES, Tiles};
 use crate::land::Land;
 use crate::{DEFAULT_SEED, survey};
 
@@ -52,39 +53,48 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
     let (mut report, mut tables) = (Report::default(), airports::Tables::default());
     for file in files {
         progress(file);
-        let mut unwritten = None;
-        let read =
-            match file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
-                true => Text::read(file).and_then(|text| tables.read(&text, &mut report)),
-                false => heights::read(file, |tile| {
-                    let bytes = survey::encode(&tile.heights_m, tile.side);
-                    let hash = xxhash_rust::xxh3::xxh3_64(&bytes);
-                    let entry = Entry { corner_deg: tile.corner_deg, side: tile.side, hash };
-                    unwritten =
-                        unwritten.take().or(folder::replace(&entry.path(dir), &bytes).err());
-                    index.tiles.insert(tile.name, entry);
-                    report.tiles += 1;
-                    report.voids_filled += tile.voids;
-                }),
-            };
-        unwritten.map_or(Ok(()), Err)?;
+        let read = match file.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) {
+            true => tables.read(file, &mut report),
+            false => add_terrain(file, dir, &mut index.tiles, &mut report)?,
+        };
         report.failed.extend(read.err().map(|error| error.to_string()));
     }
     tables.add_to(&mut index.airfields, &mut report);
     set_on_the_ground(&mut index, dir);
-    index.write(dir)?;
+    let identity = index.write(dir)?;
 
     let used: BTreeSet<_> = index.tiles.values().map(|entry| entry.hash).collect();
     for replaced in before.iter().filter(|entry| !used.contains(&entry.hash)) {
         // One that stays does no harm.
         let _in_use = fs::remove_file(replaced.path(dir));
     }
+    // A tile that has gone is reported when the folder is opened, and need not fail this import.
+    let _incomplete = index.digest(identity, dir);
     Ok(report)
+}
+
+/// The outer error is the folder's, which ends the import. The inner one is the file's.
+fn add_terrain(
+    file: &Path,
+    dir: &Path,
+    tiles: &mut Tiles,
+    report: &mut Report,
+) -> Result<Result<()>> {
+    let mut unwritten = None;
+    let read = heights::read(file, |tile| {
+        let bytes = survey::encode(&tile.heights_m, tile.side);
+        let entry = Entry { corner_deg: tile.corner_deg, side: tile.side, hash: xxh3_64(&bytes) };
+        unwritten = unwritten.take().or(folder::replace(&entry.path(dir), &bytes).err());
+        tiles.insert(tile.name, entry);
+        report.tiles += 1;
+        report.voids_filled += tile.voids;
+    });
+    unwritten.map_or(Ok(read), Err)
 }
 
 /// Gives the terrain's elevation to runways whose table had none.
 fn set_on_the_ground(index: &mut Index, dir: &Path) {
-    let (survey, land) = (index.survey(dir), Land::new(DEFAULT_SEED));
+    let (survey, land) = (folder::survey(&index.tiles, dir), Land::new(DEFAULT_SEED));
     for plan in index.airfields.values_mut() {
         let known_m = plan.strips.iter().find(|strip| strip.measured).map(|strip| strip.ends[0][2]);
         let ends = plan

@@ -6,9 +6,10 @@ use crate::grid::{HOME_EAST, HOME_NORTH, HOME_UP};
 use crate::noise::Octave;
 use crate::{Cover, Relief, ease, stock};
 
-/// Within the first distance home is laid out by hand; past the second, by the seed alone.
+/// Within the first distance home has a fixed layout; past the second, the seed alone decides.
 const HOME_M: [f64; 2] = [42_000.0, 70_000.0];
 const HIGHEST_M: f64 = 2700.0;
+/// Above this, summits crowd under the highest.
 const CROWDED_M: f64 = 2300.0;
 const TREE_LINE_M: f64 = 1150.0;
 
@@ -36,37 +37,39 @@ impl Land {
         }
     }
 
-    /// Kilometres north and east of home, and how much of the layout there is by hand.
-    fn near_home(&self, at_m: DVec3) -> (DVec2, f64) {
-        let from_home_m = at_m - self.home_ecef_m;
+    /// Kilometres north and east of home, and how much of the layout there is fixed.
+    fn near_home(&self, at_ecef_m: DVec3) -> (DVec2, f64) {
+        let from_home_m = at_ecef_m - self.home_ecef_m;
         let place_km = dvec2(from_home_m.dot(HOME_NORTH), from_home_m.dot(HOME_EAST)) * 1e-3;
         (place_km, ease(HOME_M[1].powi(2), HOME_M[0].powi(2), from_home_m.length_squared()))
     }
 
-    pub fn relief(&self, at_m: DVec3) -> Relief {
-        let (place_km, by_hand) = self.near_home(at_m);
+    pub fn relief(&self, at_ecef_m: DVec3) -> Relief {
+        let (place_km, fixed) = self.near_home(at_ecef_m);
         let [broad, middling, fine] = &self.hills;
-        let (broad, middling, fine) = (broad.at(at_m), middling.at(at_m), fine.at(at_m));
+        let (broad, middling, fine) =
+            (broad.at(at_ecef_m), middling.at(at_ecef_m), fine.at(at_ecef_m));
         let (mut inland, mut mountains) = (0.0, 0.0);
-        if by_hand < 1.0 {
-            inland = 0.3 + 2.2 * self.continents[0].at(at_m) + 1.1 * self.continents[1].at(at_m);
-            mountains = ease(0.0, 0.4, inland) * ease(-0.08, 0.35, self.ranges.at(at_m));
+        if fixed < 1.0 {
+            inland = 0.3
+                + 2.2 * self.continents[0].at(at_ecef_m)
+                + 1.1 * self.continents[1].at(at_ecef_m);
+            mountains = ease(0.0, 0.4, inland) * ease(-0.08, 0.35, self.ranges.at(at_ecef_m));
         }
-        if by_hand > 0.0 {
+        if fixed > 0.0 {
             let home = stock::lie_of_the_land(place_km + dvec2(1.5 * broad, 1.3 * middling));
-            (inland, mountains) = (inland.lerp(home.0, by_hand), mountains.lerp(home.1, by_hand));
+            (inland, mountains) = (inland.lerp(home.0, fixed), mountains.lerp(home.1, fixed));
         }
         let hills = 0.5 * broad + 0.27 * middling + 0.11 * fine;
-        let low = inland.min(0.3 + 0.15 * inland) + hills * (1.0 - 0.5 * by_hand);
+        let low = inland.min(0.3 + 0.15 * inland) + hills * (1.0 - 0.5 * fixed);
         // Shores shelve gently; the ground rolls more the higher it is.
         let mut height_m = low * (90.0 + 340.0 * low.clamp(0.0, 0.8));
         let mut peaks_m = 0.0;
         if mountains > 0.0 {
-            peaks_m = 2650.0 * mountains * self.ridged(at_m);
+            peaks_m = 2650.0 * mountains * self.ridged(at_ecef_m);
             height_m += peaks_m - 110.0 * mountains;
         }
         if height_m > CROWDED_M {
-            // Summits crowd under a ceiling.
             height_m = HIGHEST_M
                 - (HIGHEST_M - CROWDED_M).powi(2) / (HIGHEST_M - 2.0 * CROWDED_M + height_m);
         }
@@ -79,22 +82,22 @@ impl Land {
     }
 
     /// From 0 to about 1: sharp crests, rougher the higher they are, between smooth valleys.
-    fn ridged(&self, at_m: DVec3) -> f64 {
+    fn ridged(&self, at_ecef_m: DVec3) -> f64 {
         let (mut sum, mut weight) = (0.0, 1.0);
         for (octave, height) in self.ridges.iter().zip([0.42, 0.33, 0.16, 0.07, 0.03]) {
-            let crest = (1.0 - 2.1 * octave.at(at_m).abs()).max(0.0).powi(2);
+            let crest = (1.0 - 2.1 * octave.at(at_ecef_m).abs()).max(0.0).powi(2);
             sum += height * weight * crest;
             weight = (0.35 + sum * 1.2).min(1.0);
         }
         sum
     }
 
-    pub fn cover(&self, at_m: DVec3, relief: &Relief) -> Cover {
-        let (place_km, by_hand) = self.near_home(at_m);
-        let (woods, copses) = (self.forests[0].at(at_m), self.forests[1].at(at_m));
+    pub fn cover(&self, at_ecef_m: DVec3, relief: &Relief) -> Cover {
+        let (place_km, fixed) = self.near_home(at_ecef_m);
+        let (woods, copses) = (self.forests[0].at(at_ecef_m), self.forests[1].at(at_ecef_m));
         let mown = (relief.airfield_m - 140.0) * (1.0 / 300.0);
-        let mut town = 4.0 * (self.towns.at(at_m) - 0.42);
-        if by_hand > 0.0 {
+        let mut town = 4.0 * (self.towns.at(at_ecef_m) - 0.42);
+        if fixed > 0.0 {
             town = town.max(stock::towns(place_km));
         }
         let town = (town + 0.5 * copses - 3.0 * relief.rugged).min(mown).min(relief.shore_m - 0.8);

@@ -39,9 +39,9 @@ impl Octave {
     }
 
     #[inline]
-    pub fn at(&self, at_m: DVec3) -> f64 {
+    pub fn at(&self, at_ecef_m: DVec3) -> f64 {
         // The offset makes truncation round down.
-        let (x, y) = (self.x_per_m.dot(at_m) + 1e6, self.y_per_m.dot(at_m) + 1e6);
+        let (x, y) = (self.x_per_m.dot(at_ecef_m) + 1e6, self.y_per_m.dot(at_ecef_m) + 1e6);
         let (column, row) = (x as i64, y as i64);
         let (x, y) = (x - column as f64, y - row as f64);
         let corner = |right: i64, up: i64, x: f64, y: f64| {

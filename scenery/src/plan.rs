@@ -4,7 +4,7 @@ use glam::DVec3;
 use hardpoint_flight::earth::Geodetic;
 use serde::{Deserialize, Serialize};
 
-/// An airfield as it is stored.
+/// An airfield as it is stored. A packed one's label is read from its first two fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Plan {

@@ -9,10 +9,8 @@ use hardpoint_flight::body::Pose;
 use hardpoint_flight::earth::Local;
 use serde::{Deserialize, Serialize};
 
+use crate::airfield::BEACON_M;
 use crate::{Airfield, GLIDE_PATH_RAD};
-
-/// The glide path meets the runway this far past the threshold.
-const AIM_M: f64 = 250.0;
 
 /// What the player's aircraft is doing as a flight begins. Each is a scenario by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +60,7 @@ impl Scenario {
 impl Airfield {
     /// On its first runway's glide path, so far from the threshold.
     pub fn on_final(&self, distance_m: f64) -> Pose {
-        self.lined_up(-distance_m, (distance_m + AIM_M) * GLIDE_PATH_RAD.tan())
+        self.lined_up(-distance_m, (distance_m + BEACON_M) * GLIDE_PATH_RAD.tan())
     }
 
     fn lined_up(&self, along_m: f64, height_m: f64) -> Pose {

@@ -1,9 +1,8 @@
-//! The country around home, which is laid out by hand. Places are kilometres north and east of it.
+//! The country around home, which has a fixed layout. Places are kilometres north and east of it.
 
-use glam::{DVec2, dvec2};
+use glam::{DVec2, DVec3, dvec2};
 use hardpoint_flight::earth::{Local, surface_point_ecef_m};
 
-use crate::airfield::Airfield;
 use crate::ease;
 use crate::grid::{HOME_EAST, HOME_NORTH, HOME_UP};
 use crate::plan::{Plan, Strip};
@@ -42,37 +41,51 @@ pub(crate) fn towns(place_km: DVec2) -> f64 {
     towns.map(depth).into_iter().fold(-1.0, f64::max)
 }
 
-pub(crate) fn airfields() -> Vec<Airfield> {
-    // A heading, a length and the middle's distance north of the airfield's.
-    let field = |ident: &str, name: &str, at_km: [f64; 2], elevation_m, strips: &[[f64; 3]]| {
-        let home_m = surface_point_ecef_m(HOME_UP, 0.0);
-        let middle_m = home_m + (HOME_NORTH * at_km[0] + HOME_EAST * at_km[1]) * 1e3;
-        let local = Local::at(middle_m);
-        let strip = |&[heading_deg, length_m, north_m]: &[f64; 3]| {
-            let half_m = DVec2::from_angle(heading_deg.to_radians()) * length_m / 2.0;
-            let name = |deg: f64| format!("{:02}", (deg / 10.0 + 35.0) % 36.0 + 1.0);
-            let end = |offset_m: DVec2| {
-                let offset_m = (offset_m + dvec2(north_m, 0.0)).extend(0.0);
-                let place = Local::at(middle_m + local.to_ecef(offset_m)).geodetic();
-                [place.latitude_rad.to_degrees(), place.longitude_rad.to_degrees(), elevation_m]
-            };
-            Strip {
-                names: [name(heading_deg), name(heading_deg + 180.0)],
-                ends: [end(-half_m), end(half_m)],
-                width_m: if length_m > 1500.0 { 45.0 } else { 30.0 },
-                measured: true,
-                paved: true,
-                lit: true,
-            }
+/// A runway of a stock airfield.
+struct Layout {
+    heading_deg: f64,
+    length_m: f64,
+    /// From the airfield's middle to its own.
+    north_m: f64,
+}
+
+impl Layout {
+    fn strip(&self, middle_ecef_m: DVec3, elevation_m: f64) -> Strip {
+        let &Layout { heading_deg, length_m, north_m } = self;
+        let half_m = DVec2::from_angle(heading_deg.to_radians()) * length_m / 2.0;
+        let name = |deg: f64| format!("{:02}", (deg / 10.0 + 35.0) % 36.0 + 1.0);
+        let end = |offset_m: DVec2| {
+            let offset_ned_m = (offset_m + dvec2(north_m, 0.0)).extend(0.0);
+            let offset_ecef_m = Local::at(middle_ecef_m).to_ecef(offset_ned_m);
+            let place = Local::at(middle_ecef_m + offset_ecef_m).geodetic();
+            [place.latitude_rad.to_degrees(), place.longitude_rad.to_degrees(), elevation_m]
         };
-        let strips = strips.iter().map(strip).collect();
-        Airfield::new(&Plan { ident: ident.into(), name: name.into(), strips }, true)
+        Strip {
+            names: [name(heading_deg), name(heading_deg + 180.0)],
+            ends: [end(-half_m), end(half_m)],
+            width_m: if length_m > 1500.0 { 45.0 } else { 30.0 },
+            measured: true,
+            paved: true,
+            lit: true,
+        }
+    }
+}
+
+/// Home first.
+pub(crate) fn plans() -> [Plan; 5] {
+    let plan = |ident: &str, name: &str, at_km: [f64; 2], elevation_m, runways: &[Layout]| {
+        let home_ecef_m = surface_point_ecef_m(HOME_UP, 0.0);
+        let middle_ecef_m = home_ecef_m + (HOME_NORTH * at_km[0] + HOME_EAST * at_km[1]) * 1e3;
+        let strips = runways.iter().map(|it| it.strip(middle_ecef_m, elevation_m)).collect();
+        Plan { ident: ident.into(), name: name.into(), strips }
     };
-    vec![
-        field("HOME", "Home Bay", [0.0, 0.0], 5.0, &[[0.0, 2500.0, 0.0], [120.0, 1400.0, 650.0]]),
-        field("BASN", "High Basin", [10.0, 16.0], 70.0, &[[0.0, 2000.0, 0.0]]),
-        field("LAKE", "Two Lakes", [16.6, -0.9], 30.0, &[[170.0, 1200.0, 0.0]]),
-        field("ISLE", "Gannet Island", [-9.6, -13.0], 25.0, &[[90.0, 1100.0, 0.0]]),
-        field("CAPE", "East Cape", [-6.5, 24.0], 20.0, &[[270.0, 3000.0, 0.0]]),
+    let runway = |heading_deg, length_m| Layout { heading_deg, length_m, north_m: 0.0 };
+    let crosswind = Layout { north_m: 650.0, ..runway(120.0, 1400.0) };
+    [
+        plan("HOME", "Home Bay", [0.0, 0.0], 5.0, &[runway(0.0, 2500.0), crosswind]),
+        plan("BASN", "High Basin", [10.0, 16.0], 70.0, &[runway(0.0, 2000.0)]),
+        plan("LAKE", "Two Lakes", [16.6, -0.9], 30.0, &[runway(170.0, 1200.0)]),
+        plan("ISLE", "Gannet Island", [-9.6, -13.0], 25.0, &[runway(90.0, 1100.0)]),
+        plan("CAPE", "East Cape", [-6.5, 24.0], 20.0, &[runway(270.0, 3000.0)]),
     ]
 }

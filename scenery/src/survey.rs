@@ -14,6 +14,8 @@ use glam::{DVec2, DVec3, DVec4, FloatExt, dvec2};
 use crate::Relief;
 use crate::noise::hash;
 
+/// The samples along each side of a tile, at 3″ and at 1″.
+pub(crate) const SIDES: [usize; 2] = [1201, 3601];
 /// Along each side of a block.
 const BLOCK_CELLS: usize = 30;
 /// With one more sample all round, for smooth curves.
@@ -117,17 +119,8 @@ impl Tile {
         let rows_m = near_m.map(|line| DVec4::from(line.map(f64::from)).dot(curve(past.y)));
         let elevation_m = DVec4::from(rows_m).dot(curve(past.x));
 
-        // The survey holds the sea at 0, and lakes dead level. At 1″ much dry land is level too.
-        let wet = [(1, 1), (1, 2), (2, 1), (2, 2)].map(|(row, column): (usize, usize)| {
-            let height_m = near_m[row][column];
-            let level = || {
-                near_m[row - 1..=row + 1]
-                    .iter()
-                    .all(|line| line[column - 1..=column + 1] == [height_m; 3])
-            };
-            f64::from(height_m == 0 || (cells == 1200 && level()))
-        });
-        let wet = between(wet, past);
+        let corners = [(1, 1), (1, 2), (2, 1), (2, 2)];
+        let wet = between(corners.map(|corner| self.is_water(&near_m, corner).into()), past);
         let in_block = (dvec2(row as f64, column as f64) + past) / BLOCK_CELLS as f64;
         Some(Relief {
             elevation_m,
@@ -135,6 +128,13 @@ impl Tile {
             rugged: ((between(rises_m.map(f64::from), in_block) - 50.0) / 280.0).clamp(0.0, 1.0),
             airfield_m: f64::INFINITY,
         })
+    }
+
+    /// The survey holds the sea at 0, and lakes dead level. At 1″ much dry land is level too.
+    fn is_water(&self, near_m: &[[i16; 4]; 4], (row, column): (usize, usize)) -> bool {
+        let height_m = near_m[row][column];
+        let is_level = |line: &[i16; 4]| line[column - 1..=column + 1] == [height_m; 3];
+        height_m == 0 || self.side == SIDES[0] && near_m[row - 1..=row + 1].iter().all(is_level)
     }
 }
 

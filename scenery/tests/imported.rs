@@ -190,6 +190,28 @@ fn a_damaged_folder_is_named_and_never_overwritten() {
 }
 
 #[test]
+fn a_folder_opens_the_same_with_its_cache_whole_missing_damaged_or_stale() {
+    let dir = TempDir::new().unwrap();
+    let cache = out(&dir).join("scenery.cache");
+    add(&dir, &[("runways.csv", RUNWAYS.as_bytes())]);
+    let stale = fs::read(&cache).unwrap();
+    add(&dir, &[("S10E020.hgt", &ramp(1201))]);
+    let open = || {
+        let scenery = Scenery::open(&out(&dir)).unwrap();
+        let airfields = Vec::from_iter(scenery.airfields().iter().cloned());
+        (scenery.identity(), ground(&scenery, -9.5, 20.51), airfields)
+    };
+    let (whole, expected) = (fs::read(&cache).unwrap(), open());
+    fs::remove_file(&cache).unwrap();
+    assert_eq!(open(), expected);
+    for bad in [&whole[..whole.len() - 1], &stale, b""] {
+        fs::write(&cache, bad).unwrap();
+        assert_eq!(open(), expected);
+        assert_eq!(fs::read(&cache).unwrap(), whole);
+    }
+}
+
+#[test]
 fn a_folder_of_format_version_1_opens() {
     let dir = TempDir::new().unwrap();
     let sample = std::io::Cursor::new(include_bytes!("samples/scenery-1.zip"));

@@ -2,19 +2,23 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use hardpoint_files::{Csv, Result, Row, Text};
+use hardpoint_files::{Csv, Result, Row};
 
 use super::Report;
 use crate::plan::{Plan, Strip};
 
 const FOOT_M: f64 = 0.3048;
+/// For a runway whose row gives none.
+const USUAL_WIDTH_M: f64 = 23.0;
 /// How the names of hard surfaces begin. The column is free text.
 const PAVED: [&str; 8] = ["ASP", "CON", "BIT", "PEM", "TAR", "PAV", "MAC", "HARD"];
 
 #[derive(Default)]
 pub struct Tables {
-    strips: Vec<(String, Strip)>,
+    /// By their airports' idents.
+    strips: BTreeMap<String, Vec<Strip>>,
     /// Each one's name, or None if it has closed.
     airports: BTreeMap<String, Option<String>>,
 }
@@ -91,7 +95,7 @@ impl Columns {
             measured: first_m.or(second_m).is_some(),
             width_m: feet(self.width)?
                 .filter(|&width_m| width_m > 0.0)
-                .map_or(23.0, |width_m| width_m.clamp(6.0, 150.0)),
+                .map_or(USUAL_WIDTH_M, |width_m| width_m.clamp(6.0, 150.0)),
             paved: PAVED.iter().any(|start| surface.starts_with(start)),
             lit: flag(self.lighted),
         }))
@@ -100,30 +104,39 @@ impl Columns {
 
 impl Tables {
     /// Either table, told by its columns. On an error it adds nothing.
-    pub fn read(&mut self, text: &Text, report: &mut Report) -> Result<()> {
-        let mut csv = text.csv(&["airport_ident", "ident"])?;
-        if csv.column("airport_ident").is_none() {
-            let (ident, name, kind) =
-                (csv.required("ident")?, csv.required("name")?, csv.column("type"));
-            let mut airports = Vec::new();
-            while let Some(row) = csv.next_row()? {
-                let closed =
-                    kind.is_some_and(|kind| row.text(kind).to_lowercase().starts_with("closed"));
-                airports.push((
-                    row.text(ident).to_uppercase(),
-                    (!closed).then(|| row.text(name).into()),
-                ));
-            }
-            self.airports.extend(airports);
-            return Ok(());
+    pub fn read(&mut self, path: &Path, report: &mut Report) -> Result<()> {
+        let csv = Csv::open(path, &["airport_ident", "ident"])?;
+        match csv.column("airport_ident") {
+            Some(_) => self.read_runways(csv, report),
+            None => self.read_airports(csv),
         }
+    }
+
+    fn read_airports(&mut self, mut csv: Csv) -> Result<()> {
+        let (ident, name, kind) =
+            (csv.required("ident")?, csv.required("name")?, csv.column("type"));
+        let mut airports = Vec::new();
+        while let Some(row) = csv.next_row()? {
+            let closed =
+                kind.is_some_and(|kind| row.text(kind).to_lowercase().starts_with("closed"));
+            airports
+                .push((row.text(ident).to_uppercase(), (!closed).then(|| row.text(name).into())));
+        }
+        self.airports.extend(airports);
+        Ok(())
+    }
+
+    fn read_runways(&mut self, mut csv: Csv, report: &mut Report) -> Result<()> {
         let (columns, mut rows) = (Columns::find(&csv)?, Vec::new());
         while let Some(row) = csv.next_row()? {
             rows.push((row.text(columns.airport).to_uppercase(), columns.strip(&row)?));
         }
         for (ident, strip) in rows {
             match strip {
-                Ok(strip) => self.strips.push((ident, strip)),
+                // Most airfields have one runway, and a `Vec` would make room for four.
+                Ok(strip) => {
+                    self.strips.entry(ident).or_insert_with(|| Vec::with_capacity(1)).push(strip)
+                }
                 Err(reason) => report.skip(reason),
             }
         }
@@ -131,27 +144,29 @@ impl Tables {
     }
 
     /// An airfield that is imported again is replaced, and keeps its name.
-    pub fn add_to(mut self, airfields: &mut BTreeMap<String, Plan>, report: &mut Report) {
-        let mut fresh = BTreeMap::new();
-        self.strips.sort_by_cached_key(|(_, strip)| (Reverse(strip.rank()), strip.names.clone()));
-        for (ident, strip) in self.strips {
+    pub fn add_to(self, airfields: &mut BTreeMap<String, Plan>, report: &mut Report) {
+        for (ident, mut strips) in self.strips {
             let name = airfields.get(&ident).map_or(&ident, |old| &old.name).clone();
-            let plan =
-                fresh.entry(ident.clone()).or_insert(Plan { ident, name, strips: Vec::new() });
-            if self.airports.get(&plan.ident) == Some(&None) {
-                report.skip("closed");
-            } else if !plan.can_hold(&strip) {
-                report.skip("its ends cannot be right");
-            } else if plan.strips.iter().any(|other| other.ends == strip.ends) {
-                report.skip("listed twice");
-            } else {
-                plan.strips.push(strip);
-                report.runways += 1;
+            let is_closed = self.airports.get(&ident) == Some(&None);
+            let mut plan = Plan { ident, name, strips: Vec::with_capacity(strips.len()) };
+            strips.sort_by_cached_key(|strip| (Reverse(strip.rank()), strip.names.clone()));
+            for strip in strips {
+                if is_closed {
+                    report.skip("closed");
+                } else if !plan.can_hold(&strip) {
+                    report.skip("its ends cannot be right");
+                } else if plan.strips.iter().any(|other| other.ends == strip.ends) {
+                    report.skip("listed twice");
+                } else {
+                    plan.strips.push(strip);
+                }
+            }
+            if !plan.strips.is_empty() {
+                report.airfields += 1;
+                report.runways += plan.strips.len();
+                airfields.insert(plan.ident.clone(), plan);
             }
         }
-        fresh.retain(|_, plan| !plan.strips.is_empty());
-        report.airfields = fresh.len();
-        airfields.extend(fresh);
         for (ident, name) in self.airports {
             match (airfields.get_mut(&ident), name) {
                 (Some(plan), Some(name)) => plan.name = name,

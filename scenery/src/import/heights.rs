@@ -6,11 +6,9 @@ use std::path::Path;
 
 use hardpoint_files::{Error, Result};
 
-use crate::survey::Corner;
+use crate::survey::{Corner, SIDES};
 
 const VOID: i16 = i16::MIN;
-/// At 3″ and at 1″.
-const SIDES: [usize; 2] = [1201, 3601];
 
 pub struct Tile {
     pub name: String,
@@ -20,32 +18,37 @@ pub struct Tile {
     pub voids: usize,
 }
 
+type Failure = Box<dyn std::error::Error>;
+
 /// Hands over each tile of a `.hgt`, `.gz` or `.zip` file.
-pub fn read(path: &Path, mut take: impl FnMut(Tile)) -> Result<()> {
+pub fn read(path: &Path, take: impl FnMut(Tile)) -> Result<()> {
+    read_tiles(path, take).map_err(|cause| Error::new(path, cause))
+}
+
+fn read_tiles(path: &Path, mut take: impl FnMut(Tile)) -> std::result::Result<(), Failure> {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-    let mut read = || -> std::result::Result<(), Box<dyn std::error::Error>> {
-        let file = BufReader::new(File::open(path)?);
-        match name.rsplit('.').next() {
-            Some("HGT") => take(tile(&name, file)?),
-            Some("GZ") => take(tile(&name, flate2::bufread::GzDecoder::new(file))?),
-            Some("ZIP") => {
-                let (mut archive, mut found) = (zip::ZipArchive::new(file)?, false);
-                for index in 0..archive.len() {
-                    let entry = archive.by_index(index)?;
-                    let name = entry.name().rsplit(['/', '\\']).next().unwrap_or("").to_uppercase();
-                    // macOS adds a hidden twin of each file.
-                    if name.ends_with(".HGT") && !name.starts_with("._") {
-                        take(tile(&name, entry)?);
-                        found = true;
-                    }
-                }
-                found.then_some(()).ok_or("it holds no .hgt file")?;
-            }
-            _ => Err("it is not a .hgt, .zip, .gz or .csv file")?,
+    let file = BufReader::new(File::open(path)?);
+    match name.rsplit('.').next() {
+        Some("HGT") => take(tile(&name, file)?),
+        Some("GZ") => take(tile(&name, flate2::bufread::GzDecoder::new(file))?),
+        Some("ZIP") => read_zip(file, take)?,
+        _ => Err("it is not a .hgt, .zip, .gz or .csv file")?,
+    }
+    Ok(())
+}
+
+fn read_zip(file: BufReader<File>, mut take: impl FnMut(Tile)) -> std::result::Result<(), Failure> {
+    let (mut archive, mut found) = (zip::ZipArchive::new(file)?, false);
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index)?;
+        let name = entry.name().rsplit(['/', '\\']).next().unwrap_or("").to_uppercase();
+        // macOS adds a hidden twin of each file.
+        if name.ends_with(".HGT") && !name.starts_with("._") {
+            take(tile(&name, entry)?);
+            found = true;
         }
-        Ok(())
-    };
-    read().map_err(|error| Error::new(path, error))
+    }
+    Ok(found.then_some(()).ok_or("it holds no .hgt file")?)
 }
 
 fn corner(name: &str) -> Option<Corner> {
