@@ -92,7 +92,7 @@ impl World {
         let speed_mps = player.and_then(|player| player.speed).unwrap_or_default().0;
         self.director.home = Some(placing(self.player().body.pose(), speed_mps, 0));
         let Some((mission, player)) = start.mission.as_ref().zip(player) else { return };
-        let index = self.scenery.airfields().element_offset(airfield).unwrap_or_default();
+        let index = self.scenery.airfields().position(&airfield.ident).unwrap_or_default();
         let mut run = Run::new(mission.clone(), index, start.served);
         if team(&player.team) != 0 {
             self.queue(Effect::Team(PLAYER, team(&player.team)));

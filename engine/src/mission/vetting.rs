@@ -151,7 +151,7 @@ fn vet_places(mission: &Mission, catalog: &Catalog, scenery: &Arc<Scenery>) -> R
 /// By its ident, or an error that names the nearest.
 pub(crate) fn airfield<'a>(scenery: &'a Scenery, ident: &str) -> Result<&'a Airfield> {
     scenery.airfield(ident).with_context(|| {
-        let idents = scenery.airfields().iter().map(|airfield| airfield.ident.as_str());
+        let idents = scenery.airfields().labels().map(|(ident, _)| ident);
         format!("there is no airfield `{ident}`{}", did_you_mean(ident, idents))
     })
 }

@@ -22,7 +22,10 @@ struct Strip {
 impl Strip {
     /// The first runway of an airfield: the one that the pilot is lined up with.
     fn nearest(pilot: &Pilot) -> Self {
-        let runways = pilot.world.scenery().airfields().iter().map(|airfield| &airfield.runways[0]);
+        /// More airfields than lie within an approach's length of any place.
+        const CHOICES: usize = 32;
+        let airfields = pilot.world.scenery().nearest_airfields(pilot.now.position_ecef_m);
+        let runways = airfields.take(CHOICES).map(|(_, airfield)| &airfield.runways[0]);
         let off_line_m = |strip: &Strip| {
             let place_m = strip.place_m(&pilot.now);
             place_m.y.abs()

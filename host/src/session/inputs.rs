@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use hardpoint_engine::plugins::Store;
 use hardpoint_engine::{Engine, Role, ValueId, ValueInfo};
-use hardpoint_files::{Csv, Text};
+use hardpoint_files::Csv;
 use serde::{Deserialize, Serialize};
 
 use super::script::tick_at;
@@ -106,8 +106,7 @@ fn columns(engine: &Engine, csv: &Csv, time: usize) -> Result<Vec<Column>> {
 
 /// Each number holds from its row's time until the column's next. An empty cell changes nothing.
 fn convert(engine: &Engine, path: &Path, changes_path: &Path) -> Result<Contents> {
-    let text = Text::read(path)?;
-    let mut csv = text.csv(&[TIME])?;
+    let mut csv = Csv::open(path, &[TIME])?;
     let time = csv.required(TIME)?;
     let mut columns = columns(engine, &csv, time)?;
     // A whole trace says what happened as well as what was done. Only what was done is an input.

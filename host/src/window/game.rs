@@ -181,8 +181,8 @@ impl Game {
             let sets = [plan.weather.values(), &[("time/of-day-h", plan.time_of_day_h)]].concat();
             let airfields = self.engine().world().scenery().airfields();
             // The airfield that was remembered may be of other scenery.
-            let airport = airfields.iter().map(|it| &it.ident).find(|it| **it == plan.airport);
-            let (airport, seed) = (airport.cloned(), self.engine().start().seed);
+            let airport = airfields.position(&plan.airport).map(|_| plan.airport.clone());
+            let seed = self.engine().start().seed;
             let start =
                 Start { airport, seed, sets: Start::of(named.scenario, &sets).sets, ..named };
             self.session.engine.begin(Some(&plan.aircraft), start)

@@ -81,10 +81,9 @@ impl Chart {
         }
         let reach_m = corners_m[0].distance(corners_m[1]) + 3000.0;
         let middle_m = origin.local_at(self.centre_m).position_ecef_m();
-        for airfield in scenery.airfields() {
-            if airfield.runways[0].glide_path_ecef_m.distance(middle_m) < reach_m {
-                self.paint_airfield(painter, airfield, origin);
-            }
+        let is_near = |it: &&Airfield| it.runways[0].glide_path_ecef_m.distance(middle_m) < reach_m;
+        for airfield in scenery.nearest_airfields(middle_m).map(|(_, it)| it).take_while(is_near) {
+            self.paint_airfield(painter, airfield, origin);
         }
         self.paint_scale(painter);
     }
