@@ -51,7 +51,7 @@ impl DataAircraft {
 
     /// Spares each call the writing of mass properties that the description gives.
     fn drop_described_constants(&mut self) {
-        let first = 6 + self.layout.states;
+        let first = self.model.loads.len() + self.layout.states;
         for index in (0..self.outputs.len()).rev() {
             if self.outputs[index].is_described() && self.program.remove_if_constant(first + index)
             {

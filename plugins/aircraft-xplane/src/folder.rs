@@ -6,7 +6,7 @@ use hardpoint_plugin_api::sdk::SourceFile;
 
 use crate::DataAircraft;
 use crate::daveml::{self, Wiring};
-use crate::model::{Assembly, Output};
+use crate::model::{Assembly, Model, Output};
 use crate::tables::{self, Scope};
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -22,6 +22,18 @@ const FOREIGN: [(&str, &str); 5] = [
     ("YSFlight", "WEIGHCLN"),
     ("YSFlight", "IDENTIFY"),
 ];
+
+/// The refusal of another simulator's file.
+fn foreign_format(text: &Text) -> Option<Error> {
+    let holds = |mark: &str| text.as_str().contains(mark);
+    if holds("DAVEfunc") {
+        return None;
+    }
+    let (format, _) = FOREIGN.iter().find(|(_, mark)| holds(mark))?;
+    Some(text.error(format_args!(
+        "this is a {format} aircraft, which hardpoint cannot read; it reads aircraft.toml and DAVE-ML"
+    )))
+}
 
 struct Files {
     toml: Option<Text>,
@@ -40,21 +52,15 @@ impl Files {
         let (mut daveml, mut foreign) = (Vec::new(), None);
         for file in &source.files {
             let name = file.name.to_lowercase();
-            // A subfolder is for spares, and editors keep hidden copies.
-            let is_spare = name.contains('/') || name.starts_with('.');
             if ![".dml", ".xml", ".dat"].iter().any(|extension| name.ends_with(extension)) {
                 continue;
             }
+            // A subfolder is for spares, and editors keep hidden copies.
+            let is_spare = name.contains('/') || name.starts_with('.');
             let text = text(file)?;
-            let holds = |mark: &str| text.as_str().contains(mark);
-            let format = FOREIGN.iter().find(|(_, mark)| !holds("DAVEfunc") && holds(mark));
-            if let Some((format, _)) = format {
-                let cause =
-                    format_args!("this is a {format} aircraft, which hardpoint cannot read");
-                foreign.get_or_insert(
-                    text.error(format_args!("{cause}; it reads aircraft.toml and DAVE-ML")),
-                );
-            } else if !is_spare && (name.ends_with(".dml") || holds("<DAVEfunc")) {
+            if let Some(refusal) = foreign_format(&text) {
+                foreign.get_or_insert(refusal);
+            } else if !is_spare && (name.ends_with(".dml") || text.as_str().contains("<DAVEfunc")) {
                 daveml.push(text);
             }
         }
@@ -67,6 +73,12 @@ impl Files {
 }
 
 pub fn read(source: &Source) -> Result<(DataAircraft, Description)> {
+    let (model, mut description) = assemble(source)?;
+    let aircraft = DataAircraft::new(model, &mut description);
+    Ok((aircraft, description))
+}
+
+fn assemble(source: &Source) -> Result<(Model, Description)> {
     let files = Files::of(source)?;
     let mut assembly = Assembly::new();
     assembly.description.title = source.id.to_string();
@@ -89,9 +101,7 @@ pub fn read(source: &Source) -> Result<(DataAircraft, Description)> {
         )));
     }
     let whole = files.toml.as_ref().map_or(&*source.folder, Text::name);
-    let (model, mut description) = assembly.finish(whole)?;
-    let aircraft = DataAircraft::new(model, &mut description);
-    Ok((aircraft, description))
+    assembly.finish(whole)
 }
 
 pub fn check(source: &Source) -> Result<Vec<Check>> {

@@ -12,6 +12,14 @@ use crate::model::Assembly;
 
 /// For an output that gives no `tol`.
 const USUAL_TOLERANCE: f64 = 1e-6;
+const IN_SHOT: &[&str] = &[
+    "description",
+    "provenance",
+    "provenanceRef",
+    "checkInputs",
+    "internalValues",
+    "checkOutputs",
+];
 
 struct Signal {
     /// The place of its variable in the module.
@@ -33,7 +41,7 @@ pub fn check(text: &Text) -> Result<Vec<Check>> {
     let (document, mut assembly) = (text.xml()?, Assembly::new());
     let root = Element { text, node: document.root_element() };
     let (module, ids) = read_root(text, root, &mut assembly)?;
-    let shots = shots(root, &module, &ids)?;
+    let shots = ShotReader::new(&module, &ids).shots(root)?;
 
     let mut columns = HashMap::new();
     for signal in shots.iter().flat_map(|shot| &shot.inputs) {
@@ -46,9 +54,10 @@ pub fn check(text: &Text) -> Result<Vec<Check>> {
         scale: 1.0,
     };
     let overrides: Vec<Override> = columns.iter().map(given).collect();
-    let all: Vec<Expr> = module.variables.iter().map(|variable| variable.id.into()).collect();
+    let checked = shots.iter().flat_map(|shot| &shot.outputs);
+    let checked: Vec<Expr> = checked.map(|it| module.variables[it.variable].id.into()).collect();
     let layout = Layout { sensed: 0, states: 0, inputs: columns.len() };
-    let program = assembly.sort()?.compile(layout, &overrides, &all);
+    let program = assembly.sort(text.name())?.compile(layout, &overrides, &checked);
 
     let (mut registers, mut checks) = (Registers::<1>::new(), Vec::new());
     let file = text.name().file_name().unwrap_or_default().display();
@@ -60,7 +69,7 @@ pub fn check(text: &Text) -> Result<Vec<Check>> {
             .for_each(|signal| inputs[columns[&signal.variable]] = [signal.value * signal.scale]);
         program.run(&mut registers, &[&Flight::default()]);
         for Signal { variable, value, scale, tolerance } in shot.outputs {
-            let found = program.output(&registers, variable, 0) / scale;
+            let found = program.output(&registers, checks.len(), 0) / scale;
             checks.push(Check {
                 name: format!("{file}: {}: {}", shot.name, module.variables[variable].name),
                 passed: (found - value).abs() <= tolerance,
@@ -71,63 +80,74 @@ pub fn check(text: &Text) -> Result<Vec<Check>> {
     Ok(checks)
 }
 
-fn shots(root: Element, module: &Module, ids: &Ids) -> Result<Vec<Shot>> {
-    let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, variable) in module.variables.iter().enumerate() {
-        named.entry(&variable.name).or_default().push(index);
+/// Which of a case's lists a signal is in.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Input,
+    Output,
+}
+
+struct ShotReader<'r> {
+    variables: &'r [Variable<'r>],
+    ids: &'r Ids<'r>,
+    /// Places in `variables`, by their names.
+    named: HashMap<&'r str, Vec<usize>>,
+}
+
+impl<'r> ShotReader<'r> {
+    fn new(Module { variables }: &'r Module, ids: &'r Ids) -> Self {
+        let mut named: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, variable) in variables.iter().enumerate() {
+            named.entry(&variable.name).or_default().push(index);
+        }
+        ShotReader { variables, ids, named }
     }
-    let signal = |element: Element, is_input: bool| {
-        let units =
-            element.find("signalUnits").map(Element::content).filter(|units| !units.is_empty());
-        let variable = match element.find("varID").or(element.find("signalID")) {
-            Some(id) => ids.entry(&id.content(), id)?.1,
-            None => {
-                let name = element.child("signalName")?.content();
-                // Names may repeat: take the one on the right side, and then in the right unit.
-                let unlikeness = |&index: &usize| {
-                    let Variable { origin, is_output, units: own, .. } = &module.variables[index];
-                    (
-                        (*origin == Origin::Input) != is_input,
-                        units.as_ref() != Some(own),
-                        !is_output,
-                    )
-                };
-                let best =
-                    named.get(&name[..]).and_then(|all| all.iter().copied().min_by_key(unlikeness));
-                best.or(ids.0.get(&name[..]).map(|entry| entry.1)).ok_or_else(|| {
-                    element.error(format_args!(
-                        "no variable is named `{name}`{}",
-                        did_you_mean(&name, named.keys())
-                    ))
-                })?
-            }
+
+    fn shots(&self, root: Element) -> Result<Vec<Shot>> {
+        let all = root.all("checkData").flat_map(|data| data.all("staticShot"));
+        all.zip(1..).map(|(shot, number)| self.shot(shot, number)).collect()
+    }
+
+    fn shot(&self, shot: Element, number: usize) -> Result<Shot> {
+        shot.only(IN_SHOT)?;
+        let signals = |list, side| {
+            let all = shot.all(list).flat_map(|list| list.all("signal"));
+            all.map(|signal| self.signal(signal, side)).collect::<Result<_>>()
+        };
+        Ok(Shot {
+            name: shot.attribute("name").map_or_else(|| format!("case {number}"), str::to_owned),
+            inputs: signals("checkInputs", Side::Input)?,
+            outputs: signals("checkOutputs", Side::Output)?,
+        })
+    }
+
+    fn signal(&self, signal: Element, side: Side) -> Result<Signal> {
+        let units = signal.find("signalUnits").map(Element::content).filter(|it| !it.is_empty());
+        let variable = match signal.find("varID").or(signal.find("signalID")) {
+            Some(id) => self.ids.entry(&id.content(), id)?.1,
+            None => self.by_name(signal, side, units.as_ref())?,
         };
         // Published cases label their signals loosely, so only a unit that converts is heeded.
-        let scale =
-            units.and_then(|units| conversion(&units, &module.variables[variable].units).ok());
-        let tolerance = element.find("tol").map_or(Ok(USUAL_TOLERANCE), Element::number)?;
+        let scale = units.and_then(|it| conversion(&it, &self.variables[variable].units).ok());
         Ok(Signal {
             variable,
-            value: element.child("signalValue")?.number()?,
+            tolerance: signal.find("tol").map_or(Ok(USUAL_TOLERANCE), Element::number)?,
+            value: signal.child("signalValue")?.number()?,
             scale: scale.unwrap_or(1.0),
-            tolerance,
         })
-    };
-    let shot = |(index, shot): (usize, Element)| {
-        let signals = |list, is_input| {
-            shot.all(list)
-                .flat_map(|list| list.all("signal"))
-                .map(|s| signal(s, is_input))
-                .collect::<Result<_>>()
+    }
+
+    /// Names may repeat: this takes the one on the right side, and then in the right unit.
+    fn by_name(&self, signal: Element, side: Side, units: Option<&String>) -> Result<usize> {
+        let name = signal.child("signalName")?.content();
+        let unlikeness = |&index: &usize| {
+            let Variable { origin, is_output, units: own, .. } = &self.variables[index];
+            ((*origin == Origin::Input) != (side == Side::Input), units != Some(own), !is_output)
         };
-        shot.only("description provenance provenanceRef checkInputs internalValues checkOutputs")?;
-        let name =
-            shot.attribute("name").map_or_else(|| format!("case {}", index + 1), str::to_owned);
-        Ok(Shot {
-            name,
-            inputs: signals("checkInputs", true)?,
-            outputs: signals("checkOutputs", false)?,
+        let best = self.named.get(&name[..]).into_iter().flatten().copied().min_by_key(unlikeness);
+        best.or(self.ids.0.get(&name[..]).map(|entry| entry.1)).ok_or_else(|| {
+            let near = did_you_mean(&name, self.named.keys());
+            signal.error(format_args!("no variable is named `{name}`{near}"))
         })
-    };
-    root.all("checkData").flat_map(|data| data.all("staticShot")).enumerate().map(shot).collect()
+    }
 }

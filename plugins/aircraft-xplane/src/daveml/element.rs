@@ -1,7 +1,7 @@
 //! An XML element, read by local names and with its text trimmed.
 
 use hardpoint_files::roxmltree::Node;
-use hardpoint_files::{Error, Result, Text, number};
+use hardpoint_files::{Error, Result, Text, did_you_mean, number};
 
 #[derive(Clone, Copy)]
 pub struct Element<'d> {
@@ -40,13 +40,11 @@ impl<'d> Element<'d> {
     }
 
     /// Refuses a child that the format does not have, since a misspelt one would change the result.
-    pub fn only(self, known: &str) -> Result<()> {
-        let Some(stray) =
-            self.children().find(|child| !known.split(' ').any(|k| k == child.name()))
-        else {
+    pub fn only(self, known: &[&str]) -> Result<()> {
+        let Some(stray) = self.children().find(|child| !known.contains(&child.name())) else {
             return Ok(());
         };
-        let near = hardpoint_files::did_you_mean(stray.name(), known.split(' '));
+        let near = did_you_mean(stray.name(), known);
         Err(stray.error(format_args!("<{}> cannot hold <{}>{near}", self.name(), stray.name())))
     }
 

@@ -7,7 +7,7 @@ use hardpoint_files::{Result, did_you_mean};
 
 use super::{Element, Ids};
 use crate::graph::{
-    Axis, Breakpoints, Expr, Extrapolation, Function, Grid, Interpolation, Scattered,
+    Axis, Breakpoints, Expr, Extrapolation, Function, Grid, Interpolation, NO_LIMITS, Scattered,
 };
 
 #[derive(Clone)]
@@ -111,24 +111,21 @@ impl<'d> Library<'d> {
         })
     }
 
+    /// The elements that name a function's inputs and its output, and its table.
+    fn parts(&self, function: Element<'d>) -> Result<(Vec<Element<'d>>, Element<'d>, Table)> {
+        if let Some(values) = function.find("dependentVarPts") {
+            let lists: Vec<_> = function.all("independentVarPts").collect();
+            let axes = lists.iter().copied().map(breakpoints).collect::<Result<_>>()?;
+            return Ok((lists, values, gridded(axes, values)?));
+        }
+        let output = function.child("dependentVarRef")?;
+        let table = self.table(function.child("functionDefn")?)?;
+        Ok((function.all("independentVarRef").collect(), output, table))
+    }
+
     /// The element that names the function's output, and its value.
     pub fn function(&self, function: Element<'d>, ids: &Ids) -> Result<(Element<'d>, Expr)> {
-        let (arguments, output, table): (Vec<Element>, _, _) =
-            match function.find("dependentVarPts") {
-                Some(values) => {
-                    let lists = || function.all("independentVarPts");
-                    (
-                        lists().collect(),
-                        values,
-                        gridded(lists().map(breakpoints).collect::<Result<_>>()?, values)?,
-                    )
-                }
-                None => {
-                    let (output, table) =
-                        (function.child("dependentVarRef")?, function.child("functionDefn")?);
-                    (function.all("independentVarRef").collect(), output, self.table(table)?)
-                }
-            };
+        let (arguments, output, table) = self.parts(function)?;
         let dimensions = match &table {
             Table::Gridded(axes, _) => axes.len(),
             Table::Ungridded(points) => points.dimensions(),
@@ -150,8 +147,7 @@ impl<'d> Library<'d> {
                 grid.look_up(&axes, &inputs).map_err(|cause| function.error(cause))?
             }
             Table::Ungridded(points) => {
-                let inputs =
-                    arguments.iter().map(|&argument| input(argument, ids, crate::graph::NO_LIMITS));
+                let inputs = arguments.iter().map(|&argument| input(argument, ids, NO_LIMITS));
                 Function::Component(points, 0).of(inputs.collect::<Result<Vec<_>>>()?)
             }
         };
@@ -164,6 +160,9 @@ fn input(argument: Element, ids: &Ids, range: [f64; 2]) -> Result<Expr> {
     let min = argument.number_attribute("min")?.filter(|&min| min > range[0]);
     let max = argument.number_attribute("max")?.filter(|&max| max < range[1]);
     let value = Expr::from(ids.find(argument.required("varID")?, argument)?);
+    if (min, max) == (None, None) {
+        return Ok(value);
+    }
     Ok(value.clamp(min.unwrap_or(f64::NEG_INFINITY), max.unwrap_or(f64::INFINITY)))
 }
 

@@ -27,8 +27,9 @@ pub fn expression(element: Element, ids: &Ids) -> Result<Expr> {
 
 fn operands<const N: usize>(element: Element) -> Result<[Element; N]> {
     let all: Vec<Element> = element.children().collect();
-    let cause = format!("<{}> must hold {N}, not {}, elements", element.name(), all.len());
-    all.try_into().map_err(|_| element.error(cause))
+    let (name, count) = (element.name(), all.len());
+    all.try_into()
+        .map_err(|_| element.error(format_args!("<{name}> must hold {N}, not {count}, elements")))
 }
 
 fn constant(element: Element) -> Result<f64> {
@@ -48,7 +49,7 @@ fn constant(element: Element) -> Result<f64> {
 }
 
 fn piecewise(element: Element, ids: &Ids) -> Result<Expr> {
-    element.only("piece otherwise")?;
+    element.only(&["piece", "otherwise"])?;
     let mut arguments = Vec::new();
     for piece in element.all("piece") {
         let [value, condition] = operands(piece)?;

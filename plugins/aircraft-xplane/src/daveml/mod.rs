@@ -4,6 +4,7 @@ mod checks;
 mod element;
 mod functions;
 mod mathml;
+mod outputs;
 mod signals;
 mod wiring;
 
@@ -20,10 +21,31 @@ use crate::model::{Assembly, Place};
 use crate::tables::formula;
 use crate::tables::value::Value;
 
-const IN_ROOT: &str =
-    "fileHeader variableDef breakpointDef griddedTableDef ungriddedTableDef function checkData";
-const IN_VARIABLE: &str = "description provenance provenanceRef calculation isInput isControl \
-    isDisturbance isState isStateDeriv isOutput isStdAIAA uncertainty";
+const IN_ROOT: &[&str] = &[
+    "fileHeader",
+    "variableDef",
+    "breakpointDef",
+    "griddedTableDef",
+    "ungriddedTableDef",
+    "function",
+    "checkData",
+];
+const IN_VARIABLE: &[&str] = &[
+    "description",
+    "provenance",
+    "provenanceRef",
+    "calculation",
+    "isInput",
+    "isControl",
+    "isDisturbance",
+    "isState",
+    "isStateDeriv",
+    "isOutput",
+    "isStdAIAA",
+    "uncertainty",
+];
+/// The most of a description's first sentence that is kept as help.
+const HELP_WORDS: usize = 30;
 
 /// What gives a variable its value.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,7 +124,7 @@ fn read_root<'a, 'd>(
         Some(mathml::expression(calculation, &ids).map(|value| (element, value)))
     });
     let functions = root.all("function").map(|function| library.function(function, &ids));
-    let mut read = Vec::new();
+    let mut read = HashSet::new();
     for definition in calculations.chain(functions) {
         let (output, value) = definition?;
         let variable = &mut variables[ids.entry(output.required("varID")?, output)?.1];
@@ -111,10 +133,9 @@ fn read_root<'a, 'd>(
                 output.error(format_args!("`{}` is already given a value", variable.var_id))
             );
         }
-        value.collect_variables(&mut read);
+        read.extend(value.variables());
         assembly.graph.define(variable.id, value);
     }
-    let read: HashSet<_> = read.into_iter().collect();
     for variable in &mut variables {
         variable.is_output |= variable.origin == Origin::Computed && !read.contains(&variable.id);
     }
@@ -144,7 +165,7 @@ fn declare<'a>(
     let initial = initial.unwrap_or(0.0.into());
     assembly.graph.define(id, initial.clone());
     let description = element.find("description").map(Element::content).unwrap_or_default();
-    let sentence = description.split_whitespace().take(30).collect::<Vec<_>>().join(" ");
+    let sentence = description.split_whitespace().take(HELP_WORDS).collect::<Vec<_>>().join(" ");
     Ok(Variable {
         id,
         var_id: var_id.to_owned(),

@@ -1,5 +1,6 @@
 //! Expressions, as the readers of formats build them.
 
+use std::collections::HashSet;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::Arc;
 
@@ -16,9 +17,14 @@ pub enum Port {
     Input(usize),
 }
 
-/// A pure function in Rust, of up to eight numbers, that gives up to five.
+/// The most numbers that a [`Component`] takes.
+pub const ARGUMENTS: usize = 8;
+/// The numbers that a [`Component`] gives.
+pub const RESULTS: usize = 5;
+
+/// A pure function in Rust.
 pub trait Component: Send + Sync {
-    fn evaluate(&self, flight: &Flight, arguments: &[f64; 8]) -> [f64; 5];
+    fn evaluate(&self, flight: &Flight, arguments: &[f64; ARGUMENTS]) -> [f64; RESULTS];
 }
 
 /// Conditions are 1 or 0, and any number but 0 is true.
@@ -137,12 +143,29 @@ impl Expr {
         })
     }
 
-    pub fn collect_variables(&self, found: &mut Vec<VariableId>) {
+    /// What tells it from others, if it may be part of several. Walking such a part each time that
+    /// it is met would take exponential time.
+    pub(super) fn shared_address(&self) -> Option<usize> {
         match self {
-            Expr::Variable(id) => found.push(*id),
-            Expr::Apply(applied) => applied.1.iter().for_each(|a| a.collect_variables(found)),
-            Expr::Number(_) | Expr::Port(_) => {}
+            Expr::Apply(applied) if Arc::strong_count(applied) > 1 => {
+                Some(Arc::as_ptr(applied).addr())
+            }
+            _ => None,
         }
+    }
+
+    /// Those that it reads, from the last to the first. Some may repeat.
+    pub fn variables(&self) -> Vec<VariableId> {
+        let (mut found, mut unvisited, mut seen) = (Vec::new(), vec![self], HashSet::new());
+        while let Some(expr) = unvisited.pop() {
+            match expr {
+                _ if expr.shared_address().is_some_and(|address| !seen.insert(address)) => {}
+                Expr::Variable(id) => found.push(*id),
+                Expr::Apply(applied) => unvisited.extend(&applied.1),
+                Expr::Number(_) | Expr::Port(_) => {}
+            }
+        }
+        found
     }
 }
 

@@ -14,7 +14,7 @@ mod spline;
 mod table;
 
 pub use axis::{Axis, Breakpoints, Extrapolation, Interpolation};
-pub use expr::{Component, Expr, Function, Port, Vector, math};
+pub use expr::{ARGUMENTS, Component, Expr, Function, Port, RESULTS, Vector, math};
 pub use program::{Layout, Program, Registers};
 pub use scattered::Scattered;
 pub use table::Grid;
@@ -67,10 +67,10 @@ impl Graph {
         let mut order = Vec::with_capacity(marks.len());
         let mut roots = (0..marks.len()).map(VariableId);
         // A chain of variables may be far longer than the call stack is deep.
-        let mut path: Vec<(VariableId, Vec<VariableId>)> = Vec::new();
+        let mut path: Vec<(VariableId, std::vec::IntoIter<VariableId>)> = Vec::new();
         loop {
             let next = match path.last_mut() {
-                Some((_, unvisited)) => unvisited.pop(),
+                Some((_, unvisited)) => unvisited.next(),
                 None => roots.next(),
             };
             match next.map(|id| (id, marks[id.0])) {
@@ -80,9 +80,7 @@ impl Graph {
                 }
                 Some((id, Mark::New)) => {
                     marks[id.0] = Mark::Open;
-                    let mut reads = Vec::new();
-                    self.variables[id.0].value.collect_variables(&mut reads);
-                    path.push((id, reads));
+                    path.push((id, self.variables[id.0].value.variables().into_iter()));
                 }
                 None => {
                     let Some((id, _)) = path.pop() else {
@@ -106,6 +104,18 @@ pub struct Override {
 }
 
 impl Sorted {
+    /// The variables that `outputs` depend on, in order.
+    fn needed(&self, outputs: &[Expr]) -> impl Iterator<Item = VariableId> {
+        let mut is_needed = vec![false; self.order.len()];
+        let mut unvisited: Vec<_> = outputs.iter().flat_map(Expr::variables).collect();
+        while let Some(id) = unvisited.pop() {
+            if !std::mem::replace(&mut is_needed[id.0], true) {
+                unvisited.extend(self.graph.variables[id.0].value.variables());
+            }
+        }
+        self.order.iter().copied().filter(move |id| is_needed[id.0])
+    }
+
     /// A program that works out `outputs` and nothing else.
     pub fn compile(&self, layout: Layout, overrides: &[Override], outputs: &[Expr]) -> Program {
         let (mut nodes, outputs) = simplify::simplify(self, overrides, outputs);

@@ -11,7 +11,7 @@ use hardpoint_plugin_api::prelude::Flight;
 
 use super::axis::Search;
 use super::table::Lookup;
-use super::{Component, Port};
+use super::{Component, Port, RESULTS};
 
 /// How many ports of each kind there are. They take the first registers, in this order.
 #[derive(Clone, Copy)]
@@ -202,18 +202,29 @@ impl Program {
                     }
                 }
                 Run::Component(to, steps) => {
-                    for ((component, from), to) in steps.iter().zip((*to as usize..).step_by(5)) {
-                        for (lane, flight) in flights.iter().enumerate() {
-                            let argument =
-                                |i| from.get(i).map_or(0.0, |&from| values[from as usize][lane]);
-                            let results = component.evaluate(flight, &from_fn(argument));
-                            for (register, result) in values[to..to + 5].iter_mut().zip(results) {
-                                register[lane] = result;
-                            }
-                        }
+                    let firsts = (*to as usize..).step_by(RESULTS);
+                    for ((component, from), to) in steps.iter().zip(firsts) {
+                        run_component(&**component, from, to, values, flights);
                     }
                 }
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn run_component<const LANES: usize>(
+    component: &dyn Component,
+    from: &[u32],
+    to: usize,
+    values: &mut [[f64; LANES]],
+    flights: &[&Flight; LANES],
+) {
+    for (lane, flight) in flights.iter().enumerate() {
+        let argument = |i| from.get(i).map_or(0.0, |&from| values[from as usize][lane]);
+        let results = component.evaluate(flight, &from_fn(argument));
+        for (register, result) in values[to..to + RESULTS].iter_mut().zip(results) {
+            register[lane] = result;
         }
     }
 }

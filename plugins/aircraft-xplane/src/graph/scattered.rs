@@ -7,9 +7,9 @@
 
 use hardpoint_plugin_api::prelude::Flight;
 
-use super::Component;
+use super::{ARGUMENTS, Component, RESULTS};
 
-const MAX_DIMENSIONS: usize = 8;
+const MAX_DIMENSIONS: usize = ARGUMENTS;
 /// Of each unit of distance left unreached.
 const PRICE: f64 = 1e4;
 
@@ -110,7 +110,7 @@ fn dot(a: &Column, b: &Column) -> f64 {
 }
 
 impl Component for Scattered {
-    fn evaluate(&self, _: &Flight, arguments: &[f64; 8]) -> [f64; 5] {
-        [self.value(arguments); 5]
+    fn evaluate(&self, _: &Flight, arguments: &[f64; ARGUMENTS]) -> [f64; RESULTS] {
+        [self.value(arguments); RESULTS]
     }
 }

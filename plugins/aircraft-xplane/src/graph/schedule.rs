@@ -4,12 +4,12 @@ use std::array::from_fn;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Port;
 use super::axis::Search;
 use super::order::{Step, order};
 use super::program::{Layout, Program, Run};
 use super::simplify::{Id, Node, Op};
 use super::table::{Grid, Lookup, strides};
+use super::{Port, RESULTS};
 
 /// Larger tables are not copied to interleave them: many look-ups may share one.
 const MAX_INTERLEAVED: usize = 4096;
@@ -68,7 +68,8 @@ impl Scheduler<'_> {
                 Op::Part(index) => self.owners[id] = (arguments[0], *index as u32),
                 Op::Lookup(table) => {
                     let leader = leaders.entry(arguments).or_insert(id);
-                    let is_full = self.grids.get(leader).is_some_and(|grids| grids.len() == 4);
+                    let is_full =
+                        self.grids.get(leader).is_some_and(|grids| grids.len() == Lookup::WIDEST);
                     if is_full || table.grid.values.len() > MAX_INTERLEAVED {
                         *leader = id;
                     }
@@ -129,7 +130,7 @@ impl Scheduler<'_> {
                 append!(Locate, (Search::new(axis), from[0]));
             }
             Op::Component(component) => {
-                width = 5;
+                width = RESULTS;
                 append!(Component, (component.clone(), from));
             }
             Op::Lookup(table) => {

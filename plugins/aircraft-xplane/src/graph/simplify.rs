@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::order::Cost;
 use super::program::clamp;
 use super::table::Table;
-use super::{Axis, Component, Expr, Function, Override, Port, Sorted};
+use super::{Axis, Component, Expr, Function, NO_LIMITS, Override, Port, Sorted};
 
 /// A node's place. Its arguments come before it.
 pub(super) type Id = usize;
@@ -97,6 +97,8 @@ struct Simplifier {
     nodes: Vec<Node>,
     known: HashMap<(Identity, Vec<Id>), Id>,
     variables: Vec<Id>,
+    /// By [`Expr::shared_address`].
+    shared: HashMap<usize, Id>,
 }
 
 /// The nodes, some of which no output needs, and the node of each output.
@@ -110,16 +112,19 @@ pub(super) fn simplify(
         all.number(number);
     }
     let overrides: HashMap<_, _> = overrides.iter().map(|o| (o.variable, o)).collect();
-    for id in &sorted.order {
+    for id in sorted.needed(outputs) {
         let variable = &sorted.graph.variables[id.0];
         let mut value = all.lower(&variable.value);
-        if let Some(&&Override { input, scale, .. }) = overrides.get(id) {
+        if let Some(&&Override { input, scale, .. }) = overrides.get(&id) {
             let (given, scale) = (all.node(Op::Port(Port::Input(input)), &[]), all.number(scale));
             let scaled = all.multiply(given, scale);
             value = all.select(LOWEST, given, scaled, value);
         }
-        let [low, high] = variable.limits.map(|limit| all.number(limit));
-        all.variables[id.0] = all.clamp(value, low, high);
+        if variable.limits != NO_LIMITS {
+            let [low, high] = variable.limits.map(|limit| all.number(limit));
+            value = all.clamp(value, low, high);
+        }
+        all.variables[id.0] = value;
     }
     let outputs = outputs.iter().map(|output| all.lower(output)).collect();
     (all.nodes, outputs)
@@ -127,12 +132,21 @@ pub(super) fn simplify(
 
 impl Simplifier {
     fn lower(&mut self, expr: &Expr) -> Id {
-        let (function, arguments) = match expr {
-            Expr::Number(number) => return self.number(*number),
-            Expr::Variable(id) => return self.variables[id.0],
-            Expr::Port(port) => return self.node(Op::Port(*port), &[]),
-            Expr::Apply(applied) => &**applied,
+        let address = expr.shared_address();
+        if let Some(&id) = address.and_then(|address| self.shared.get(&address)) {
+            return id;
+        }
+        let id = match expr {
+            Expr::Number(number) => self.number(*number),
+            Expr::Variable(id) => self.variables[id.0],
+            Expr::Port(port) => self.node(Op::Port(*port), &[]),
+            Expr::Apply(applied) => self.apply(&applied.0, &applied.1),
         };
+        self.shared.extend(address.map(|address| (address, id)));
+        id
+    }
+
+    fn apply(&mut self, function: &Function, arguments: &[Expr]) -> Id {
         let all: Vec<Id> = arguments.iter().map(|argument| self.lower(argument)).collect();
         let (a, b) = (all.first().copied().unwrap_or(ZERO), all.last().copied().unwrap_or(ZERO));
         match function {
@@ -194,14 +208,21 @@ impl Simplifier {
         if let Op::Number(number) = self.nodes[id].op { Some(number) } else { None }
     }
 
+    /// The result of plain arithmetic on constants.
+    fn folded(&self, op: &Op, arguments: &[Id]) -> Option<f64> {
+        let number = |index: usize| self.constant(arguments[index]);
+        match op {
+            Op::MulAdd => Some(number(0)? * number(1)? + number(2)?),
+            Op::Divide => Some(number(0)? / number(1)?),
+            Op::Clamp => Some(clamp(number(0)?, number(1)?, number(2)?)),
+            Op::Call(function) => Some(function(number(0)?, number(1)?)),
+            _ => None,
+        }
+    }
+
     fn node(&mut self, op: Op, arguments: &[Id]) -> Id {
-        let constants: Option<Vec<f64>> = arguments.iter().map(|&id| self.constant(id)).collect();
-        match (&op, constants.as_deref()) {
-            (Op::MulAdd, Some(&[a, b, c])) => return self.number(a * b + c),
-            (Op::Divide, Some(&[a, b])) => return self.number(a / b),
-            (Op::Clamp, Some(&[a, b, c])) => return self.number(clamp(a, b, c)),
-            (Op::Call(function), Some(&[a, b])) => return self.number(function(a, b)),
-            _ => {}
+        if let Some(number) = self.folded(&op, arguments) {
+            return self.number(number);
         }
         let deepest = arguments.iter().map(|&id| self.nodes[id].depth).max();
         let depth = deepest.unwrap_or(0) + op.cost().latency;

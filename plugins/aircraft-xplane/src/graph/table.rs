@@ -67,6 +67,8 @@ pub(super) struct Lookup {
 }
 
 impl Lookup {
+    pub const WIDEST: usize = 4;
+
     pub fn interleave(grids: &[&Grid]) -> Arc<[f64]> {
         if let [only] = grids {
             return only.values.clone();
@@ -81,7 +83,7 @@ impl Lookup {
         match self.width {
             1 => self.run_wide::<LANES, 1>(found, results),
             2 => self.run_wide::<LANES, 2>(found, results),
-            _ => self.run_wide::<LANES, 4>(found, results),
+            _ => self.run_wide::<LANES, { Self::WIDEST }>(found, results),
         }
     }
 

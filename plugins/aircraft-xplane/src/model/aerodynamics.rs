@@ -5,13 +5,13 @@ use super::sensed::Sensed::{Airspeed, Density, DynamicPressure, U, W};
 use super::sensed::{airspeed_body_mps, rates_body_radps};
 use crate::graph::{Expr, Vector};
 
-/// In SI units.
+/// A wing and its coefficients.
 pub struct Aerodynamics {
-    pub area: Expr,
-    pub span: Expr,
-    pub chord: Expr,
+    pub area_m2: Expr,
+    pub span_m: Expr,
+    pub chord_m: Expr,
     /// The point that the moments are about.
-    pub at: Vector,
+    pub at_m: Vector,
     /// Across the airflow, in the plane of symmetry.
     pub lift: Expr,
     /// Along the airflow.
@@ -30,32 +30,32 @@ const BLUFF_DAMPING: [f64; 3] = [0.1, 2.0, 0.1];
 
 impl Assembly<'_> {
     pub fn add_aerodynamics(&mut self, air: Aerodynamics) {
-        self.wing.get_or_insert([air.area.clone(), air.span.clone()]);
+        self.wing.get_or_insert([air.area_m2.clone(), air.span_m.clone()]);
         // With the wind abeam the angle of attack is noise, so by then none of it may count.
         let share = air.valid_within_rad.map_or(1.0.into(), |limit| {
             (U.get() / (Airspeed.get().max(1e-9) * limit.cos())).clamp(0.0, 1.0)
         });
-        let lengths = [&air.span, &air.chord, &air.span];
-        let velocity = airspeed_body_mps();
-        let pressure_force = DynamicPressure.get() * &air.area * &share;
-        let mass_flow = Density.get() * Airspeed * (&air.area * 0.5);
+        let lengths_m = [&air.span_m, &air.chord_m, &air.span_m];
+        let velocity_mps = airspeed_body_mps();
+        let pressure_force_n = DynamicPressure.get() * &air.area_m2 * &share;
+        let mass_flow_kgps = Density.get() * Airspeed * (&air.area_m2 * 0.5);
 
-        let in_plane_speed = (U.get() * U + W.get() * W + 1e-18).sqrt();
-        let lift = &pressure_force / in_plane_speed * air.lift;
+        let in_plane_mps = (U.get() * U + W.get() * W + 1e-18).sqrt();
+        let lift = &pressure_force_n / in_plane_mps * air.lift;
         let lift = [&lift * W, 0.0.into(), &lift * -U.get()];
-        let drag = -(&mass_flow * &share) * air.drag;
-        let force =
-            [0, 1, 2].map(|i| &lift[i] + &drag * &velocity[i] + &pressure_force * &air.force[i]);
-        self.push(force, &air.at);
-        self.twist([0, 1, 2].map(|i| &pressure_force * lengths[i] * &air.moment[i]));
+        let drag = -(&mass_flow_kgps * &share) * air.drag;
+        let force = [0, 1, 2]
+            .map(|i| &lift[i] + &drag * &velocity_mps[i] + &pressure_force_n * &air.force[i]);
+        self.push(force, &air.at_m);
+        self.twist([0, 1, 2].map(|i| &pressure_force_n * lengths_m[i] * &air.moment[i]));
 
         if air.valid_within_rad.is_some() {
-            let (bluff, rates) = (mass_flow * (share - 1.0), rates_body_radps());
-            let behind = [-&air.chord * 0.25, 0.0.into(), 0.0.into()];
-            self.push([0, 1, 2].map(|i| &velocity[i] * BLUFF_DRAG[i] * &bluff), &behind);
-            self.twist(
-                [0, 1, 2].map(|i| lengths[i] * lengths[i] * BLUFF_DAMPING[i] * &rates[i] * &bluff),
-            );
+            let (bluff, rates_radps) = (mass_flow_kgps * (share - 1.0), rates_body_radps());
+            let behind_m = [-&air.chord_m * 0.25, 0.0.into(), 0.0.into()];
+            self.push([0, 1, 2].map(|i| &velocity_mps[i] * BLUFF_DRAG[i] * &bluff), &behind_m);
+            self.twist([0, 1, 2].map(|i| {
+                lengths_m[i] * lengths_m[i] * BLUFF_DAMPING[i] * &rates_radps[i] * &bluff
+            }));
         }
     }
 }

@@ -182,23 +182,32 @@ impl<'a> Assembly<'a> {
     }
 
     /// Takes the graph. Fails if a variable depends on itself.
-    pub fn sort(&mut self) -> Result<Sorted> {
+    pub fn sort(&mut self, whole: &Path) -> Result<Sorted> {
         for (total, terms) in self.totals.into_iter().zip(std::mem::take(&mut self.terms)) {
             self.graph.define(total, Function::Sum.of(terms));
         }
-        std::mem::take(&mut self.graph).sort().map_err(|cycle| {
-            let named: Vec<_> = cycle.iter().filter_map(|id| self.origins.get(id)).collect();
-            let (first, place) = named[0];
-            let mut names: Vec<&str> = named.iter().take(12).map(|(name, _)| &name[..]).collect();
-            names.extend((named.len() > names.len()).then_some("..."));
-            names.extend(
-                cycle.iter().any(|id| self.totals.contains(id)).then_some("the total load"),
-            );
-            place.error(format_args!(
-                "`{first}` depends on itself: {} -> {first}",
-                names.join(" -> ")
-            ))
-        })
+        std::mem::take(&mut self.graph).sort().map_err(|cycle| self.refuse_cycle(&cycle, whole))
+    }
+
+    fn refuse_cycle(&self, cycle: &[VariableId], whole: &Path) -> Error {
+        const MOST_NAMED: usize = 12;
+        let has_total = cycle.iter().any(|id| self.totals.contains(id));
+        let named: Vec<_> = cycle.iter().filter_map(|id| self.origins.get(id)).collect();
+        let Some((first, place)) = named.first() else {
+            let cause = match has_total {
+                true => {
+                    "a force depends on itself through `force`, `moment`, `load_factor`, \
+                    `side_load` or `alpha_rate`; put a lag in the loop"
+                }
+                false => "the empty mass depends on `mass`, which includes it",
+            };
+            return Error::new(whole, cause);
+        };
+        let mut names: Vec<&str> = named.iter().take(MOST_NAMED).map(|it| &it.0[..]).collect();
+        names.extend((named.len() > MOST_NAMED).then_some("..."));
+        names.extend(has_total.then_some("the total load"));
+        let chain = names.join(" -> ");
+        place.error(format_args!("`{first}` depends on itself: {chain} -> {first}"))
     }
 
     /// `whole` is named in messages that have no better place.
@@ -210,7 +219,7 @@ impl<'a> Assembly<'a> {
             return Err(Error::new(whole, cause));
         }
         self.graph.define(self.empty_mass, self.outputs[&Output::Mass].clone());
-        let graph = self.sort()?;
+        let graph = self.sort(whole)?;
         let Assembly { totals, rates, outputs, readouts, mut description, .. } = self;
         let loads = totals.map(Expr::from);
         let mut model = Model { graph, loads, rates, outputs, readouts, wing: None };

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use hardpoint_files::Result;
 use hardpoint_flight::atmosphere::{SEA_LEVEL_DENSITY_KGM3, SEA_LEVEL_K, SEA_LEVEL_PRESSURE_PA};
+use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 use hardpoint_plugin_api::prelude::*;
 
 use super::sensed::Sensed;
 use super::{Model, Output, Place};
 use crate::graph::{Expr, Layout, Program, Registers};
 
-const GRAVITY_MPS2: f64 = 9.806_65;
+/// The lift coefficients of the stall and the cruise, for an aircraft that gives no speeds.
+const USUAL_LIFT: [f64; 2] = [1.2, 0.25];
 
 /// A figure that must be above zero, and what to say if it is not.
 pub(super) type Requirement<'a> = (Expr, Place<'a>, String);
@@ -27,7 +29,7 @@ impl Model {
             density_kgm3: SEA_LEVEL_DENSITY_KGM3,
             temperature_k: SEA_LEVEL_K,
             pressure_pa: SEA_LEVEL_PRESSURE_PA,
-            gravity_body_mps2: Vec3::Z * GRAVITY_MPS2,
+            gravity_body_mps2: Vec3::Z * STANDARD_GRAVITY_MPS2,
             down_body: Vec3::Z,
             north_body: Vec3::X,
             health: 1.0,
@@ -92,9 +94,9 @@ impl Model {
         let mass_kg =
             description.mass.mass_kg + description.fuel.start_kg + description.payload.start_kg;
         if description.speeds == Speeds::default() {
-            let loading_pa = mass_kg * GRAVITY_MPS2 / area_m2;
+            let loading_pa = mass_kg * STANDARD_GRAVITY_MPS2 / area_m2;
             let speed_mps = |lift: f64| (2.0 * loading_pa / (SEA_LEVEL_DENSITY_KGM3 * lift)).sqrt();
-            let (stall_mps, cruise_mps) = (speed_mps(1.2), speed_mps(0.25));
+            let [stall_mps, cruise_mps] = USUAL_LIFT.map(speed_mps);
             description.speeds =
                 Speeds { stall_mps, cruise_mps, never_exceed_mps: 2.0 * cruise_mps };
         }

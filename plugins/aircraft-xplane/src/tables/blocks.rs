@@ -6,6 +6,7 @@ use hardpoint_plugin_api::prelude::StateVariable;
 use serde::Deserialize;
 
 use super::fields::{Formula, Numbers};
+use super::kinds::given;
 use super::scope::{Declared, Reader};
 use super::value::{Value, plain};
 use super::variables::{Axes, AxisField, spelling};
@@ -15,6 +16,10 @@ use crate::graph::{Expr, NO_LIMITS};
 const SHORTEST_LAG_S: f64 = 0.01;
 /// With which a rate limit closes the last of its gap.
 const RATE_LIMIT_LAG_S: f64 = 0.02;
+/// Of the filter on a PID's derivative, unless its `time` is given.
+const DERIVATIVE_PACE_HZ: f64 = 20.0;
+/// With which a PID's integral is drawn back while the output is past a limit.
+const UNWINDING_HZ: f64 = 10.0;
 /// A state that decayed to exactly zero would pass through the subnormal numbers, which are slow.
 const UNDERFLOW_GUARD: f64 = -1e-30;
 
@@ -55,39 +60,7 @@ pub struct BlockKeys {
     gain_unit: Option<Spanned<String>>,
 }
 
-/// The offset of each of these keys that is given.
-macro_rules! given {
-    ($keys:expr; $($key:ident)+) => {
-        [$((stringify!($key), $keys.$key.as_ref().map(|field| field.span().start))),+]
-    };
-}
-pub(super) use given;
-
 impl Reader<'_, '_> {
-    /// Refuses a key that the kind does not take.
-    pub fn only(&self, given: &[(&str, Option<usize>)], allowed: &str) -> Result<()> {
-        let stray = |(key, offset): &(&str, Option<usize>)| {
-            let cause = format_args!(
-                "`{key}` is not for this kind, which takes: {}",
-                allowed.replace(' ', ", ")
-            );
-            offset
-                .filter(|_| !allowed.split(' ').any(|k| k == *key))
-                .map(|at| self.text.error_at(at, cause))
-        };
-        given.iter().find_map(stray).map_or(Ok(()), Err)
-    }
-
-    /// A key that the kind needs.
-    pub fn needed<'k, K, T>(
-        &self,
-        kind: &Spanned<K>,
-        key: &str,
-        field: &'k Option<T>,
-    ) -> Result<&'k T> {
-        field.as_ref().ok_or_else(|| self.error(kind, format_args!("this kind needs `{key}`")))
-    }
-
     pub fn declare_block(&mut self, name: &Spanned<String>, keys: &BlockKeys) -> Result<Declared> {
         let allowed = match keys.kind.get_ref() {
             Kind::Gain => "gain",
@@ -153,10 +126,8 @@ impl Reader<'_, '_> {
                 self.scaled(&input, self.needed(kind, "gain", &keys.gain)?, unit.dimension)
             }
             Kind::Schedule => {
-                let (axis, gains) = (
-                    self.needed(kind, "axis", &keys.axis)?,
-                    self.needed(kind, "gains", &keys.gains)?,
-                );
+                let axis = self.needed(kind, "axis", &keys.axis)?;
+                let gains = self.needed(kind, "gains", &keys.gains)?;
                 let gain_unit = self.unit(keys.gain_unit.as_ref())?;
                 let gain = self.look_up(std::slice::from_ref(axis), gains, gain_unit, axes)?;
                 let output =
@@ -217,17 +188,17 @@ impl Reader<'_, '_> {
             (term(&keys.p, 0)?, term(&keys.i, -1)?, term(&keys.d, 1)?);
         let mut output = proportional.unwrap_or(0.0.into());
         if let Some(weighted) = derivative {
-            let pace = keys.time.as_ref().map_or(Ok(20.0.into()), |time| self.pace(time))?;
+            let pace =
+                keys.time.as_ref().map_or(Ok(DERIVATIVE_PACE_HZ.into()), |time| self.pace(time))?;
             output =
                 output + (&weighted - self.filter(&state.name, &weighted, pace.clone())) * pace;
         }
         if let Some(rate) = integral {
             let (min, max) = (state.min, state.max);
             let state = StateVariable { name: format!("{}-integral", state.name), ..state };
-            // While the output is past a limit, the integral is drawn back instead of winding up.
             let excess = |sum: Expr| &sum - sum.clone().clamp(min, max);
-            output =
-                &output + self.assembly.state(state, |now| rate - excess(&output + now) * 10.0);
+            output = &output
+                + self.assembly.state(state, |now| rate - excess(&output + now) * UNWINDING_HZ);
         }
         Ok(output)
     }

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use hardpoint_files::{Dimension, Unit};
+use hardpoint_flight::earth::STANDARD_GRAVITY_MPS2;
 use hardpoint_flight::propulsion::ground_effect;
 
 use super::Scope;
@@ -14,8 +15,6 @@ use crate::model::sensed::{
     bank_rad, climb_rate_mps, density_ratio, equivalent_airspeed_mps, heading_rad, height_m,
     pitch_rad,
 };
-
-const STANDARD_GRAVITY_MPS2: f64 = 9.806_65;
 
 const SENSED: [(&str, &[(&str, Sensed)]); 9] = [
     ("s", &[("time", Time)]),

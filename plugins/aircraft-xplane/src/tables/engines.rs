@@ -10,12 +10,13 @@ use hardpoint_flight::propulsion::{Jet, JetOutput, Piston, PistonOutput, PistonS
 use hardpoint_plugin_api::prelude::{EngineKind, Flight, StateVariable};
 use serde::Deserialize;
 
-use super::blocks::{follow, given};
+use super::blocks::follow;
 use super::fields::Formula;
-use super::scope::{Declared, Position, Reader};
-use crate::graph::{Component, Expr, Function, Vector};
-use crate::model::cross;
+use super::kinds::given;
+use super::scope::{Position, Reader};
+use crate::graph::{ARGUMENTS, Component, Expr, Function, RESULTS, VariableId, Vector};
 use crate::model::sensed::{Sensed, airspeed_body_mps, density_ratio, rates_body_radps};
+use crate::model::{Output, cross};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -57,21 +58,27 @@ pub struct EngineKeys {
     lag: Option<Spanned<Time>>,
 }
 
-/// What each engine shows, as `NAME.thrust` and so on: the word, its unit and its help.
-const SHOWN: [(&str, &str, &str); 5] = [
-    ("thrust", "N", "Along the engine"),
-    ("torque", "N m", "That the air puts on the propeller"),
-    ("fuel_flow", "kg/s", "Positive when burning"),
-    ("power", "", "1 is full power; 2 is full afterburner"),
-    ("rpm", "rpm", "Of the propeller, or of a jet's core"),
-];
-pub const RADPS_PER_RPM: f64 = TAU / 60.0;
+const RADPS_PER_RPM: f64 = TAU / 60.0;
+const STATE_HELP: &str = "The engine's state";
+const USUAL_PROPELLER_EFFICIENCY: f64 = 0.8;
+const USUAL_ROTOR_LAG_S: f64 = 0.03;
 
-/// In the order of [`SHOWN`], and last the engine's state.
-pub type Engine = [Declared; 6];
+/// The variables that an engine shows, as `NAME.thrust` and so on.
+pub struct Engine {
+    thrust_n: VariableId,
+    torque_nm: VariableId,
+    fuel_flow_kgps: VariableId,
+    power: VariableId,
+    speed_radps: VariableId,
+    state: VariableId,
+}
 
 impl Component for Jet {
-    fn evaluate(&self, flight: &Flight, &[spool, throttle, running, ..]: &[f64; 8]) -> [f64; 5] {
+    fn evaluate(
+        &self,
+        flight: &Flight,
+        &[spool, throttle, running, ..]: &[f64; ARGUMENTS],
+    ) -> [f64; RESULTS] {
         let JetOutput { thrust_n, spool_per_s, fuel_flow_kgps, power, rpm } =
             self.output(flight, spool, throttle.clamp(0.0, 1.0), running != 0.0);
         [spool_per_s, thrust_n, fuel_flow_kgps, power, rpm]
@@ -82,15 +89,15 @@ impl Component for Piston {
     fn evaluate(
         &self,
         flight: &Flight,
-        &[rpm, throttle, running, governor, ..]: &[f64; 8],
-    ) -> [f64; 5] {
+        &[rpm, throttle, running, governor, ..]: &[f64; ARGUMENTS],
+    ) -> [f64; RESULTS] {
         let PistonOutput { thrust_n, torque_nm, rpm_per_s, fuel_flow_kgps, power } =
             self.output(flight, rpm, throttle.clamp(0.0, 1.0), governor, running != 0.0);
         [rpm_per_s, thrust_n, torque_nm, fuel_flow_kgps, power]
     }
 }
 
-fn results(component: Arc<dyn Component>, arguments: &[Expr]) -> [Expr; 5] {
+fn results(component: Arc<dyn Component>, arguments: &[Expr]) -> [Expr; RESULTS] {
     std::array::from_fn(|part| Function::Component(component.clone(), part).of(arguments.to_vec()))
 }
 
@@ -103,8 +110,16 @@ struct Running {
     inflow_mps: Expr,
 }
 
-/// An engine's own equations: the upper limit and the rate of its state, and what it shows.
-type Equations = (f64, Expr, [Expr; 5]);
+/// What an engine's own equations give.
+struct Equations {
+    max_state: f64,
+    state_rate: Expr,
+    thrust_n: Expr,
+    torque_nm: Expr,
+    fuel_flow_kgps: Expr,
+    power: Expr,
+    speed_radps: Expr,
+}
 
 impl Reader<'_, '_> {
     pub fn declare_engine(&mut self, name: &Spanned<String>, keys: &EngineKeys) -> Result<Engine> {
@@ -116,15 +131,38 @@ impl Reader<'_, '_> {
         let given = given!(keys; power rpm diameter design_speed efficiency governor max_thrust
             afterburner_thrust afterburner_from lag);
         self.only(&given, allowed)?;
-        let [a, b, c, d, e] = SHOWN;
-        let [a, b, c, d, e, f] =
-            [a, b, c, d, e, (state, "", "The engine's state")].map(|(word, unit, help)| {
-                self.declare_in(&format!("{}.{word}", name.get_ref()), self.place(name), unit, help)
-            });
-        Ok([a?, b?, c?, d?, e?, f?])
+        let mut declare = |word, unit, help| {
+            let full_name = format!("{}.{word}", name.get_ref());
+            self.declare_in(&full_name, self.place(name), unit, help).map(|declared| declared.id)
+        };
+        Ok(Engine {
+            thrust_n: declare("thrust", "N", "Along the engine")?,
+            torque_nm: declare("torque", "N m", "That the air puts on the propeller")?,
+            fuel_flow_kgps: declare("fuel_flow", "kg/s", "Positive when burning")?,
+            power: declare("power", "", "1 is full power; 2 is full afterburner")?,
+            speed_radps: declare("rpm", "rpm", "Of the propeller, or of a jet's core")?,
+            state: declare(state, "", STATE_HELP)?,
+        })
     }
 
-    pub fn engine(&mut self, name: &str, keys: &EngineKeys, declared: &Engine) -> Result<()> {
+    /// Each with its name and its keys.
+    pub fn engines(&mut self, engines: &[(&str, &EngineKeys, Engine)]) -> Result<()> {
+        engines.iter().try_for_each(|(name, keys, engine)| self.engine(name, keys, engine))?;
+        if !engines.is_empty() {
+            let all = |shown: fn(&Engine) -> VariableId| {
+                engines.iter().map(move |it| shown(&it.2).into())
+            };
+            let fastest_radps = Function::Max.of(all(|engine| engine.speed_radps));
+            self.assembly.outputs.extend([
+                (Output::FuelFlow, Function::Sum.of(all(|engine| engine.fuel_flow_kgps))),
+                (Output::EnginePower, Function::Max.of(all(|engine| engine.power))),
+                (Output::EngineRpm, fastest_radps * (1.0 / RADPS_PER_RPM)),
+            ]);
+        }
+        Ok(())
+    }
+
+    fn engine(&mut self, name: &str, keys: &EngineKeys, engine: &Engine) -> Result<()> {
         let at = self.position(&keys.at)?;
         let direction = self.direction(keys)?;
         let hub_mps = cross(&rates_body_radps(), &at).into_iter().zip(airspeed_body_mps());
@@ -135,34 +173,55 @@ impl Reader<'_, '_> {
             _ => Sensed::Fuel.get().greater(0.0),
         };
         let now = Running {
-            state: declared[5].id.into(),
+            state: engine.state.into(),
             throttle: self.formula_or(&keys.throttle, Dimension::NONE, Sensed::Throttle)?,
             running: Function::And
                 .of([self.formula_or(&keys.running, Dimension::NONE, 1.0)?, has_fuel]),
             inflow_mps: Function::Sum.of(inflow),
         };
-        let (kind, word, unit, (max, rate, mut shown)) = match keys.kind.get_ref() {
-            Kind::Piston => (EngineKind::Piston, "rpm", "rpm", self.piston(keys, now)?),
-            Kind::Jet => (EngineKind::Jet, "spool", "", self.jet(keys, now)?),
-            Kind::Electric => (EngineKind::Electric, "spin", "", self.rotor(keys, now)?),
-        };
-        self.assembly.description.equipment.engine = kind;
-        let (name, unit, help) =
-            (format!("{name}-{word}"), unit.into(), "The engine's state".into());
-        let state = StateVariable { name, unit, help, min: 0.0, max, ..Default::default() };
-        let state = self.assembly.state(state, |_| rate);
-        shown[0] = self.formula_or(&keys.thrust, Force::DIMENSION, &shown[0])?;
-        for (declared, value) in declared.iter().zip(shown.into_iter().chain([state])) {
-            self.assembly.graph.define(declared.id, value);
-        }
+        self.define_engine(name, keys, engine, now)?;
 
-        let [thrust, torque] = [declared[0].id, declared[1].id].map(Expr::from);
+        let [thrust, torque] = [engine.thrust_n, engine.torque_nm].map(Expr::from);
         let sense = if let Some(Turning::Anticlockwise) = keys.turns { -1.0 } else { 1.0 };
         let momentum = self.formula_or(&keys.angular_momentum, Dimension([2, 1, -1, 0, 0]), 0.0)?;
         let along = |size: Expr| direction.each_ref().map(|part| part * &size);
         self.assembly.push(along(thrust), &at);
         self.assembly.twist(along(torque * -sense));
         self.assembly.twist(cross(&along(momentum * sense), &rates_body_radps()));
+        Ok(())
+    }
+
+    fn define_engine(
+        &mut self,
+        name: &str,
+        keys: &EngineKeys,
+        engine: &Engine,
+        now: Running,
+    ) -> Result<()> {
+        let (kind, word, unit, own) = match keys.kind.get_ref() {
+            Kind::Piston => (EngineKind::Piston, "rpm", "rpm", self.piston(keys, now)?),
+            Kind::Jet => (EngineKind::Jet, "spool", "", self.jet(keys, now)?),
+            Kind::Electric => (EngineKind::Electric, "spin", "", self.rotor(keys, now)?),
+        };
+        self.assembly.description.equipment.engine = kind;
+        let state = StateVariable {
+            name: format!("{name}-{word}"),
+            unit: unit.into(),
+            help: STATE_HELP.into(),
+            min: 0.0,
+            max: own.max_state,
+            ..Default::default()
+        };
+        for (id, value) in [
+            (engine.thrust_n, self.formula_or(&keys.thrust, Force::DIMENSION, own.thrust_n)?),
+            (engine.torque_nm, own.torque_nm),
+            (engine.fuel_flow_kgps, own.fuel_flow_kgps),
+            (engine.power, own.power),
+            (engine.speed_radps, own.speed_radps),
+            (engine.state, self.assembly.state(state, |_| own.state_rate)),
+        ] {
+            self.assembly.graph.define(id, value);
+        }
         Ok(())
     }
 
@@ -193,14 +252,25 @@ impl Reader<'_, '_> {
             rated_rpm: self.figure(keys, "rpm", &keys.rpm, |x| x.0 / RADPS_PER_RPM)?,
             diameter_m: self.figure(keys, "diameter", &keys.diameter, |x| x.0)?,
             design_speed_mps: self.figure(keys, "design_speed", &keys.design_speed, |x| x.0)?,
-            efficiency: keys.efficiency.as_ref().map_or(Ok(0.8), |e| self.positive(e, |x| x.0))?,
+            efficiency: keys
+                .efficiency
+                .as_ref()
+                .map_or(Ok(USUAL_PROPELLER_EFFICIENCY), |e| self.positive(e, |x| x.0))?,
             governed: keys.governor.is_some(),
         });
         let governor = self.formula_or(&keys.governor, Dimension::NONE, 1.0)?;
-        let rpm = &now.state * RADPS_PER_RPM;
-        let [rate, thrust, torque, fuel_flow, power] =
+        let (max_state, speed_radps) = (piston.max_rpm(), &now.state * RADPS_PER_RPM);
+        let [state_rate, thrust_n, torque_nm, fuel_flow_kgps, power] =
             results(Arc::new(piston), &[now.state, now.throttle, now.running, governor]);
-        Ok((piston.max_rpm(), rate, [thrust, torque, fuel_flow, power, rpm]))
+        Ok(Equations {
+            max_state,
+            state_rate,
+            thrust_n,
+            torque_nm,
+            fuel_flow_kgps,
+            power,
+            speed_radps,
+        })
     }
 
     fn jet(&mut self, keys: &EngineKeys, mut now: Running) -> Result<Equations> {
@@ -210,18 +280,29 @@ impl Reader<'_, '_> {
         jet.spool_s = self.lag_s(keys, jet.spool_s)?;
         let mut from = jet.afterburner_from();
         if let (Some(standard), Some(field)) = (from, &keys.afterburner_from) {
-            let own = self.positive(field, |x| if x.0 < 1.0 { x.0 } else { 0.0 });
-            let own = own.map_err(|_| self.error(field, "this must be between 0 and 1"))?;
+            let own = field.get_ref().0;
+            if own <= 0.0 || own >= 1.0 {
+                return Err(self.error(field, "this must be between 0 and 1"));
+            }
             let wet = (&now.throttle - 1.0) * ((1.0 - standard) / (1.0 - own)) + 1.0;
             now.throttle =
                 now.throttle.clone().less(own).choose(now.throttle * (standard / own), wet);
             from = Some(own);
         }
         self.assembly.description.equipment.afterburner_from = from;
-        let [rate, thrust, fuel_flow, power, rpm] =
+        let [state_rate, thrust_n, fuel_flow_kgps, power, rpm] =
             results(Arc::new(jet), &[now.state, now.throttle, now.running]);
-        let shown = [thrust, 0.0.into(), fuel_flow, power, rpm * RADPS_PER_RPM];
-        Ok((if from.is_some() { 2.0 } else { 1.0 }, rate, shown))
+        let max_state = if from.is_some() { 2.0 } else { 1.0 };
+        let (torque_nm, speed_radps) = (0.0.into(), rpm * RADPS_PER_RPM);
+        Ok(Equations {
+            max_state,
+            state_rate,
+            thrust_n,
+            torque_nm,
+            fuel_flow_kgps,
+            power,
+            speed_radps,
+        })
     }
 
     /// Its speed follows the throttle, and its power is what momentum theory asks.
@@ -238,8 +319,14 @@ impl Reader<'_, '_> {
         let (spin, air) = (&now.state, density_ratio());
         let bite = spin - now.inflow_mps * (1.0 / (NO_THRUST_INFLOW * full_radps * radius_m));
         let wanted = now.throttle.clamp(0.0, 1.0) * now.running;
-        let rate = follow(spin, wanted, (1.0 / self.lag_s(keys, 0.03)?).into());
-        let (thrust, torque) = (&air * thrust_n * spin * bite, air * torque_nm * spin * spin);
-        Ok((1.0, rate, [thrust, torque, 0.0.into(), spin * spin * spin, spin * full_radps]))
+        Ok(Equations {
+            max_state: 1.0,
+            state_rate: follow(spin, wanted, (1.0 / self.lag_s(keys, USUAL_ROTOR_LAG_S)?).into()),
+            thrust_n: &air * thrust_n * spin * bite,
+            torque_nm: air * torque_nm * spin * spin,
+            fuel_flow_kgps: 0.0.into(),
+            power: spin * spin * spin,
+            speed_radps: spin * full_radps,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! `[wing]`, `[coefficients]`, `[forces]` and `[systems]`.
 
-use hardpoint_files::quantity::{Angle, Force, Torque};
+use hardpoint_files::quantity::{Angle, Area, Force, Length, Torque};
 use hardpoint_files::{Dimension, Result, Spanned, Unit};
 use serde::Deserialize;
 
@@ -69,6 +69,22 @@ impl Reader<'_, '_> {
         Ok(declared.id.into())
     }
 
+    /// One of the wing's, which is shown in the unit that it is written in.
+    fn declare_size<'k>(
+        &mut self,
+        key: &str,
+        dimension: Dimension,
+        field: &'k Formula,
+        pending: &mut Pending<'k>,
+    ) -> Result<Expr> {
+        let fits = |unit: &String| Unit::parse(unit).is_ok_and(|unit| unit.dimension == dimension);
+        let written = literal(&field.get_ref().0).map(|quantity| quantity.unit).filter(fits);
+        let unit = written.unwrap_or_else(|| dimension.to_string());
+        let size = self.declare_key(&format!("wing.{key}"), &unit, field, pending)?;
+        self.assembly.require_positive(&size, self.place(field), &format!("the wing's {key}"));
+        Ok(size)
+    }
+
     /// With the datum as its place, for now.
     pub fn declare_aerodynamics<'k>(
         &mut self,
@@ -76,30 +92,16 @@ impl Reader<'_, '_> {
         keys: Option<&'k CoefficientKeys>,
         pending: &mut Pending<'k>,
     ) -> Result<Aerodynamics> {
-        let sizes =
-            [("area", "m2", &wing.area), ("span", "m", &wing.span), ("chord", "m", &wing.chord)];
-        let [area, span, chord] = sizes.map(|(key, si_unit, field)| {
-            let written = literal(&field.get_ref().0).map(|quantity| quantity.unit);
-            let dimension = Unit::parse(si_unit).map(|unit| unit.dimension);
-            let fits = |unit: &String| Unit::parse(unit).map(|u| u.dimension) == dimension;
-            let size = self.declare_key(
-                &format!("wing.{key}"),
-                &written.filter(fits).unwrap_or(si_unit.into()),
-                field,
-                pending,
-            )?;
-            self.assembly.require_positive(&size, self.place(field), &format!("the wing's {key}"));
-            Ok(size)
-        });
-        let (area, span, chord) = (area?, span?, chord?);
-        self.scope.add_wing(span.clone(), chord.clone());
-        let mut coefficient =
-            |key: &str, field: fn(&CoefficientKeys) -> &Option<Formula>| match keys
-                .and_then(|keys| field(keys).as_ref())
-            {
-                Some(field) => self.declare_key(&format!("coefficients.{key}"), "", field, pending),
-                None => Ok(0.0.into()),
+        let area_m2 = self.declare_size("area", Area::DIMENSION, &wing.area, pending)?;
+        let span_m = self.declare_size("span", Length::DIMENSION, &wing.span, pending)?;
+        let chord_m = self.declare_size("chord", Length::DIMENSION, &wing.chord, pending)?;
+        self.scope.add_wing(span_m.clone(), chord_m.clone());
+        let mut coefficient = |key: &str, field: fn(&CoefficientKeys) -> &Option<Formula>| {
+            let Some(field) = keys.and_then(|keys| field(keys).as_ref()) else {
+                return Ok(0.0.into());
             };
+            self.declare_key(&format!("coefficients.{key}"), "", field, pending)
+        };
         let (lift, drag) = (coefficient("lift", |k| &k.lift)?, coefficient("drag", |k| &k.drag)?);
         let force = [
             coefficient("x", |k| &k.x)?,
@@ -117,13 +119,23 @@ impl Reader<'_, '_> {
             }
             angle => angle.map(|angle| angle.get_ref().0),
         };
-        let at = self.position(&None)?;
-        Ok(Aerodynamics { area, span, chord, at, lift, drag, force, moment, valid_within_rad })
+        let at_m = self.position(&None)?;
+        Ok(Aerodynamics {
+            area_m2,
+            span_m,
+            chord_m,
+            at_m,
+            lift,
+            drag,
+            force,
+            moment,
+            valid_within_rad,
+        })
     }
 
     pub fn aerodynamics(&mut self, wing: &WingKeys, declared: Aerodynamics) -> Result<()> {
-        let at = self.position(&wing.at)?;
-        self.assembly.add_aerodynamics(Aerodynamics { at, ..declared });
+        let at_m = self.position(&wing.at)?;
+        self.assembly.add_aerodynamics(Aerodynamics { at_m, ..declared });
         Ok(())
     }
 

@@ -6,6 +6,8 @@ use super::value::{Form, Value};
 use crate::graph::{Expr, Function, math};
 
 const MAX_DEPTH: usize = 100;
+/// In bytes.
+const LONGEST_NUMBER: usize = 64;
 const FUNCTIONS: &str = "if clamp sign min max abs sqrt floor ceil rem sin cos tan asin acos atan \
     atan2 sinh cosh tanh exp ln";
 
@@ -34,7 +36,8 @@ fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || "_.".contains(c)
 }
 
-fn condition(expr: Expr) -> Value {
+/// A plain number.
+fn plain(expr: Expr) -> Value {
     Value::new(expr, Dimension::NONE)
 }
 
@@ -73,13 +76,13 @@ impl<'a> Parser<'a> {
         let function = if word == "or" { Function::Or } else { Function::And };
         Ok(match all.len() {
             1 => all.remove(0),
-            _ => condition(function.of(all.into_iter().map(|value| value.expr))),
+            _ => plain(function.of(all.into_iter().map(|value| value.expr))),
         })
     }
 
     fn comparison(&mut self) -> Parsed {
         if self.take(&["not"]).is_some() {
-            return Ok(condition(Function::Not.of([self.nested(Self::comparison)?.expr])));
+            return Ok(plain(Function::Not.of([self.nested(Self::comparison)?.expr])));
         }
         let left = self.sum()?;
         let Some(sign) = self.take(&["<=", ">=", "==", "!=", "<", ">"]) else { return Ok(left) };
@@ -87,7 +90,7 @@ impl<'a> Parser<'a> {
         let compare = |sides: Vec<Expr>| sides[0].clone().compare(sign, sides[1].clone());
         let compared =
             Value::alike(vec![left, self.sum()?], |sides| compare(sides).expect("a known sign"));
-        Ok(condition(compared.map_err(|cause| (at, cause))?.expr))
+        Ok(plain(compared.map_err(|cause| (at, cause))?.expr))
     }
 
     fn sum(&mut self) -> Parsed {
@@ -186,12 +189,16 @@ impl<'a> Parser<'a> {
     /// A number, and the words after it as its unit: `2.5e3 slug ft2`, `60 deg/s`.
     fn quantity(&mut self) -> Parsed {
         let rest = self.rest();
-        let mut ends = (1..=rest.len().min(64)).rev().filter(|&end| rest.is_char_boundary(end));
+        let is_numeric = |c: char| c.is_ascii_digit() || ".eE+-\u{2212}".contains(c);
+        let near = &rest[..rest.floor_char_boundary(LONGEST_NUMBER)];
+        let longest = near.find(|c| !is_numeric(c)).unwrap_or(near.len());
+        let mut ends = (1..=longest).rev().filter(|&end| rest.is_char_boundary(end));
         let read = |end: usize| number(&rest[..end]).map(|number| (number, end));
         let Some((number, end)) = ends.find_map(read) else {
             return self.fail("expected a number");
         };
         self.at += end;
+        self.rest();
         let start = self.at;
         loop {
             let rest = self.rest();
@@ -241,7 +248,7 @@ fn call(name: &str, mut arguments: Vec<Value>) -> Result<Value, String> {
         ("sqrt", 1) => power(arguments.remove(0), 0.5.into()),
         ("sign", 1) => {
             let x = arguments.remove(0).expr;
-            Ok(condition(x.clone().greater(0.0) - x.less(0.0)))
+            Ok(plain(x.clone().greater(0.0) - x.less(0.0)))
         }
         ("sign", _) => Err(takes(1)),
         (_, count) => {
@@ -261,7 +268,7 @@ fn call(name: &str, mut arguments: Vec<Value>) -> Result<Value, String> {
                 "atan2" => Ok(Value { dimension: Dimension::NONE, form: Form::Angular, ..result }),
                 _ => result
                     .measuring(Dimension::NONE)
-                    .map(condition)
+                    .map(plain)
                     .map_err(|cause| format!("in `{name}`: {cause}")),
             }
         }

@@ -7,6 +7,7 @@ mod engines;
 mod fields;
 mod forces;
 pub mod formula;
+mod kinds;
 mod scope;
 pub mod value;
 mod variables;
@@ -19,9 +20,10 @@ use scope::Reader;
 pub use scope::Scope;
 use serde::Deserialize;
 use value::Value;
+use variables::Role;
 
-use crate::graph::{Expr, Function, VariableId};
-use crate::model::{Assembly, Output};
+use crate::graph::{Expr, VariableId};
+use crate::model::Assembly;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -107,8 +109,10 @@ impl Reader<'_, '_> {
                 self.declare_aerodynamics(wing, keys.as_ref().map(Spanned::get_ref), &mut pending)?,
             )),
         };
-        file.controls.iter().try_for_each(|(name, keys)| self.input(name, keys, true))?;
-        file.parameters.iter().try_for_each(|(name, keys)| self.input(name, keys, false))?;
+        file.controls.iter().try_for_each(|(name, keys)| self.input(name, keys, Role::Control))?;
+        file.parameters
+            .iter()
+            .try_for_each(|(name, keys)| self.input(name, keys, Role::Parameter))?;
         let variables = self.declare_all(&file.variables, Self::declare_variable)?;
         let tables = self.declare_all(&file.tables, Self::declare_table)?;
         let blocks = self.declare_all(&file.blocks, Self::declare_block)?;
@@ -127,7 +131,8 @@ impl Reader<'_, '_> {
             self.assembly.graph.define(declared.id, self.variable(keys, declared.unit)?);
         }
         for (_, keys, declared) in tables {
-            self.assembly.graph.define(declared.id, self.table(keys, declared.unit, &axes)?);
+            let value = self.look_up(&keys.axes, &keys.values, declared.unit, &axes)?;
+            self.assembly.graph.define(declared.id, value);
         }
         for (name, keys, declared) in blocks {
             let value = self.block(name, keys, declared.unit, &axes)?;
@@ -137,19 +142,7 @@ impl Reader<'_, '_> {
             self.aerodynamics(wing, declared)?;
         }
         file.fuel.iter().try_for_each(|keys| self.fuel(keys))?;
-        for (name, keys, declared) in &engines {
-            self.engine(name, keys, declared)?;
-        }
-        if !engines.is_empty() {
-            let all = |function: Function, shown: usize| {
-                function.of(engines.iter().map(|e| e.2[shown].id.into()))
-            };
-            self.assembly.outputs.extend([
-                (Output::FuelFlow, all(Function::Sum, 2)),
-                (Output::EnginePower, all(Function::Max, 3)),
-                (Output::EngineRpm, all(Function::Max, 4) * (1.0 / engines::RADPS_PER_RPM)),
-            ]);
-        }
+        self.engines(&engines)?;
         file.forces.values().try_for_each(|keys| self.force(keys))?;
         self.systems(&file.systems)
     }

@@ -20,6 +20,13 @@ pub struct InputKeys {
     help: String,
 }
 
+/// The section that an input is in.
+#[derive(PartialEq)]
+pub enum Role {
+    Control,
+    Parameter,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct VariableKeys {
@@ -49,8 +56,8 @@ pub type AxisField = Spanned<Either<AxisKeys>>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TableKeys {
-    axes: Vec<AxisField>,
-    values: Spanned<Numbers>,
+    pub axes: Vec<AxisField>,
+    pub values: Spanned<Numbers>,
     unit: Option<Spanned<String>>,
     #[serde(default)]
     help: String,
@@ -64,7 +71,8 @@ pub fn spelling(unit: &Option<Spanned<String>>) -> &str {
 
 impl Reader<'_, '_> {
     /// A control or a parameter, whose shared value is in the unit of its default.
-    pub fn input(&mut self, name: &Spanned<String>, keys: &InputKeys, control: bool) -> Result<()> {
+    pub fn input(&mut self, name: &Spanned<String>, keys: &InputKeys, role: Role) -> Result<()> {
+        let control = role == Role::Control;
         let written =
             keys.default.as_ref().map(|d| Spanned::new(d.span(), d.get_ref().unit.clone()));
         let unit = self.unit(written.as_ref())?;
@@ -146,10 +154,6 @@ impl Reader<'_, '_> {
         let axis =
             Axis { breakpoints, interpolation: keys.interpolate, extrapolation: keys.extrapolate };
         Ok((axis, input.expr))
-    }
-
-    pub fn table(&self, keys: &TableKeys, unit: Unit, shared: &Axes) -> Result<Expr> {
-        self.look_up(&keys.axes, &keys.values, unit, shared)
     }
 
     pub fn look_up(

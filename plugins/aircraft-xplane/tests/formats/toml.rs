@@ -177,6 +177,20 @@ fn a_mistake_is_refused_at_its_line_with_its_cause() {
 }
 
 #[test]
+fn a_loop_with_no_named_variable_in_it_is_refused_with_its_cause() {
+    let pushing = format!("{MASS}[forces.a]\nforce = [0, 0, '1 N * load_factor']");
+    assert!(refusal(&[("aircraft.toml", &pushing)]).contains("put a lag in the loop"));
+    let weighing = MASS.replace("10 kg", "mass / 2");
+    assert!(refusal(&[("aircraft.toml", &weighing)]).contains("depends on `mass`"));
+}
+
+#[test]
+fn a_part_that_is_used_twice_at_every_depth_is_worked_out_once() {
+    let nested = format!("{}a{}", "sign(".repeat(60), ")".repeat(60));
+    near(open(&format!("[variables]\na = -3\nx = '{nested}'")).get("x"), -1.0, 0.0);
+}
+
+#[test]
 fn an_impossible_mass_or_inertia_is_refused_at_its_line() {
     for (from, to, line) in [
         ("10 kg", "0 kg", 2),
