@@ -33,6 +33,7 @@ const OPTIONS: [&str; 17] = [
     "map_port",
     "allow_cheats",
 ];
+const HELP: &str = "Type `players`, `say TEXT`, `kick CALLSIGN`, `net` or `stop`.";
 const STATUS_PERIOD: Duration = Duration::from_secs(1);
 /// Where the status is a line in a file, it is written when the players change, and this often.
 const QUIET_PERIOD: Duration = Duration::from_secs(600);
@@ -134,7 +135,7 @@ pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
         announce(&session, options, game.json)?;
         std::fs::write(announced, [])?;
         log.iter().for_each(|path| output::tell(&format!("The log is {}", path.display())));
-        output::tell("Type `players`, `say TEXT`, `kick CALLSIGN`, `net` or `stop`.");
+        output::tell(HELP);
     }
     let (console, mut status, mut due) = (console(), Status::new()?, Instant::now());
     let mut serving = true;
@@ -144,6 +145,7 @@ pub(super) fn run(options: &FlightOptions, game: &Game) -> Result<u8> {
         for line in console.try_iter() {
             match line.trim() {
                 "" => {}
+                "help" | "?" => status.tell(HELP),
                 "stop" | "quit" => serving = false,
                 line => session
                     .command(line, &mut ())

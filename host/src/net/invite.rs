@@ -38,7 +38,7 @@ fn best(addresses: impl Iterator<Item = IpAddr>) -> IpAddr {
 }
 
 /// A host's name or address as `HOST:PORT`. A port of its own is kept.
-fn with_port(host: &str, port: u16) -> String {
+pub fn with_port(host: &str, port: u16) -> String {
     match host.parse::<IpAddr>() {
         Ok(address) => SocketAddr::new(address, port).to_string(),
         Err(_) if host.rsplit(']').next().is_some_and(|end| end.contains(':')) => host.into(),

@@ -3,13 +3,17 @@
 use std::io::{BufRead, Read};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use hardpoint_files::Text;
 use hardpoint_multiplayer::{Invite, MOST_PLAYERS};
 
+use super::invite::with_port;
+
 /// Where a host listens unless told otherwise.
 pub const USUAL_PORT: &str = "udp:*:4620";
+/// That of [`USUAL_PORT`], for an invite that names none.
+const USUAL_NUMBER: u16 = 4620;
 const USUAL_PLAYERS: u16 = 256;
 /// Of an invite on standard input.
 const MOST_LINE_BYTES: u64 = 4096;
@@ -36,7 +40,7 @@ pub struct NetOptions {
     #[arg(long, value_name = "N", conflicts_with = "join", value_parser = clap::value_parser!(u16).range(1..=MOST_PLAYERS as i64))]
     pub max_players: Option<u16>,
     /// The host name or address to put in the invite [default: this computer's]
-    #[arg(long, value_name = "HOST", conflicts_with = "join")]
+    #[arg(long, value_name = "HOST", conflicts_with = "join", value_parser = address)]
     pub address: Option<String>,
     /// Writes the invite there in place of printing it, and keeps the code that the file has
     #[arg(long, value_name = "FILE", conflicts_with = "join")]
@@ -88,7 +92,7 @@ impl NetOptions {
     pub(super) fn specs(&self, invite: Option<&Invite>) -> Vec<String> {
         match invite.and_then(|invite| invite.address.as_ref()) {
             _ if !self.ports.is_empty() => self.ports.clone(),
-            Some(address) => vec![format!("udp:{address}")],
+            Some(address) => vec![format!("udp:{}", with_port(address, USUAL_NUMBER))],
             None => vec![USUAL_PORT.into()],
         }
     }
@@ -103,7 +107,7 @@ impl NetOptions {
         } else if let Some(path) = given.strip_prefix('@') {
             read(&Text::read(path)?)?
         } else {
-            given.parse().map_err(anyhow::Error::msg)?
+            given.parse().map_err(|why| anyhow!("{why}; an invite is CODE@HOST:PORT"))?
         };
         ensure!(
             invite.address.is_some() || !self.ports.is_empty(),
@@ -126,6 +130,32 @@ impl NetOptions {
     }
 }
 
+fn address(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    let is_host = !text.is_empty() && !text.contains(['/', '@', ' ']);
+    is_host
+        .then(|| text.into())
+        .ok_or("give a name or an address, as in sky.example or 203.0.113.7")
+}
+
 fn read(text: &Text) -> Result<Invite> {
     Ok(text.as_str().parse().map_err(|why: String| text.error(why))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_invite_with_no_port_number_calls_the_usual_one() {
+        let invite: Invite = "01ABC-DEFGH-JKMNP-QRSTV@sky.example".parse().unwrap();
+        let specs = NetOptions::default().specs(Some(&invite));
+        assert_eq!(specs, [USUAL_PORT.replace('*', "sky.example")]);
+    }
+
+    #[test]
+    fn a_web_address_or_none_is_no_address_for_an_invite() {
+        assert!(address("http://sky.example/").is_err() && address(" ").is_err());
+        assert_eq!(address(" sky.example:9"), Ok("sky.example:9".into()));
+    }
 }

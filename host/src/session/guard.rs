@@ -49,6 +49,7 @@ impl Guard {
             ("--aircraft", setup.aircraft.as_ref().map(PathBuf::from).filter(|path| path.exists())),
             ("the scenario", options.scenario.as_ref().filter(|it| is_path(it)).map(PathBuf::from)),
             ("--inputs", options.inputs.clone()),
+            ("--invite-file", options.net.invite_file.clone()),
             ("--scenery", setup.scenery.clone()),
         ];
         guard.taken.extend(named.into_iter().filter_map(|(option, path)| Some((option, path?))));

@@ -205,7 +205,12 @@ impl Plan {
                 let on_route =
                     (orders.mode == Mode::Route).then(|| follow(now, orders, selected, dials));
                 let course = on_route.flatten().unwrap_or_else(|| {
-                    orders.mode = Mode::Hold;
+                    if std::mem::replace(&mut orders.mode, Mode::Hold) != Mode::Hold {
+                        crate::tell(
+                            now.thing,
+                            if orders.coupled { "hold" } else { "director hold" },
+                        );
+                    }
                     cruise::hold(now, selected)
                 });
                 (course, 0.5 * usual_m)

@@ -53,7 +53,7 @@ fn it_passes_each_waypoint_in_turn_and_then_holds() {
     for place_m in places.into_iter().chain([home_m]) {
         assert!(arena.until(200.0, |it| it.position_ecef_m(PLAYER).distance(place_m) < 150.0));
     }
-    assert!(arena.said("autopilot: waypoint 3 of 3"));
+    assert!(arena.said("autopilot: waypoint 3 of 3") && arena.said("autopilot: hold"));
     assert_eq!(arena.value("autopilot/mode"), 1.0);
 }
 
