@@ -6,6 +6,7 @@ mod flight_test;
 mod flying;
 mod handbook;
 mod hud;
+mod imported;
 mod sights;
 mod soaring;
 mod swapping;

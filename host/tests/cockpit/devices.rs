@@ -1,3 +1,5 @@
+//! Sticks, levers, switch panels and gamepads.
+
 use hardpoint::input::{AxisBinding, Change, DeviceEvent, Wanted};
 
 use crate::rig::{Rig, assert_near};

@@ -1,3 +1,5 @@
+//! Keys, the mouse, macros and head tracking.
+
 use std::net::UdpSocket;
 
 use hardpoint::input::{ACTIONS, Chord, HeadTracker, Input, Wanted, key_map};

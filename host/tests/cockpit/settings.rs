@@ -1,3 +1,5 @@
+//! Reading and saving the settings file.
+
 use std::fs;
 use std::path::PathBuf;
 

@@ -1,3 +1,5 @@
+//! What is heard, from a recording of the real mix.
+
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::f32::consts::TAU;
