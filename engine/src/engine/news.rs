@@ -8,6 +8,7 @@ use crate::Version;
 /// The kinds of event that tell of something wrong.
 const TROUBLES: [&str; 10] = [
     "model-rejected",
+    "model-warning",
     "scenario-rejected",
     "plugin-rejected",
     "plugin-waiting",

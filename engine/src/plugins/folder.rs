@@ -103,6 +103,11 @@ impl Folder {
         Ok(Folder { path: path.into(), files })
     }
 
+    /// Its PNG files as they are now. They are no part of it, so that a screenshot reloads nothing.
+    pub fn pictures(&self) -> Result<Self> {
+        Folder::read(&self.path, &[".png".into()])
+    }
+
     /// Of the names and the contents.
     pub fn hash(&self) -> u64 {
         let mut hash = Xxh3::new();

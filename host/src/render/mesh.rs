@@ -72,6 +72,24 @@ impl Builder {
             .extend((2..corners as u32).flat_map(|last| [first, first + last - 1, first + last]));
     }
 
+    pub fn append(&mut self, other: &Builder) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(&other.vertices);
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.edges.extend(&other.edges);
+    }
+
+    /// The backs of its faces, with no edges.
+    pub fn inside_out(&self) -> Builder {
+        let turned =
+            |vertex: &Vertex| Vertex { normal: vertex.normal.map(|part| -part), ..*vertex };
+        Builder {
+            vertices: self.vertices.iter().map(turned).collect(),
+            indices: self.indices.iter().rev().copied().collect(),
+            ..Builder::default()
+        }
+    }
+
     /// None if it is empty.
     pub fn upload(self) -> Option<Mesh> {
         (!self.indices.is_empty()).then(|| Mesh {

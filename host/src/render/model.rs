@@ -1,46 +1,36 @@
 //! The looks of an aircraft or an object: its shape as meshes, and their motions.
 
 mod gltf;
+mod groups;
 mod skin;
 mod solids;
 
 use std::f64::consts::TAU;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use glam::{DAffine3, DQuat, DVec3, Vec3, dvec3};
+use gltf::Surface;
+use groups::{Group, Habit, Modelled, Role};
 use hardpoint_engine::{Model as Aircraft, ValueId};
-use hardpoint_plugin_api::abi::graphics::*;
-use hardpoint_plugin_api::description::{Motion, Part, Shape, Solid};
-use skin::Face;
+use hardpoint_plugin_api::abi::graphics::{LAYER_OBJECT, LAYER_TRANSLUCENT};
+use hardpoint_plugin_api::description::{Motion, Shape};
 
-use super::mesh::{Mesh, paint};
+use super::mesh::{Builder, Mesh};
 use super::scene::Scene;
 
+/// Below this a propeller stands still.
+const TURNING_RPM: f64 = 30.0;
 /// Above this the eye sees a disc and not blades.
 const BLUR_RPM: f64 = 400.0;
-/// How far behind the eye the nose begins.
-const SEAT_M: f64 = 0.6;
-const MIRROR: DVec3 = dvec3(1.0, -1.0, 1.0);
-
-/// The files of an aircraft's folder: paths within it, and contents.
-type Files<'a> = [(&'a str, &'a [u8])];
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Role {
-    #[default]
-    Fixed,
-    /// About a hub and an axis.
-    Blades(DVec3, DVec3),
-    Disc,
-}
-
-#[derive(Clone, Default, PartialEq)]
-struct Habit {
-    motion: Option<Motion>,
-    role: Role,
-    /// It is the nose, which is left out unless the pilot looks back.
-    blocks_view: bool,
-}
+/// Blades flicker steadily: their true angle would jump about with every change of speed.
+const FLICKER_HZ: f64 = 6.7;
+const BLURRED_ALPHA: u8 = 90;
+const DISC_ALPHA: u8 = 36;
+const GLASS_ALPHA: u8 = 110;
+/// Where a solid's faces meet at more than this, it has a line.
+const SOLID_CREASE_DEG: f32 = 2.0;
+/// The same from afar, and for a modeller's triangles, which are many and mean little.
+const COARSE_CREASE_DEG: f32 = 25.0;
 
 struct Piece {
     mesh: Mesh,
@@ -76,73 +66,66 @@ pub struct Figure<'a> {
 }
 
 impl Model {
-    /// With why its glTF file was left out, if it was.
-    pub fn of_aircraft(aircraft: &Aircraft) -> (Self, Option<anyhow::Error>) {
+    /// With an event's kind and detail for each thing that is amiss with its glTF file.
+    pub fn of_aircraft(aircraft: &Aircraft) -> (Self, Vec<(&'static str, String)>) {
         let (description, shape) = (&aircraft.description, &aircraft.description.shape);
-        let (mut groups, error) = match read_gltf(aircraft) {
-            Ok(groups) => (groups, None),
-            Err(error) => (Vec::new(), Some(error)),
+        let (mut groups, events) = match groups::of_gltf(aircraft) {
+            Ok(Modelled { groups, warnings, .. }) => {
+                (groups, warnings.into_iter().map(|warning| ("model-warning", warning)).collect())
+            }
+            Err(error) => {
+                (vec![], vec![("model-rejected", format!("{error:#}; a plain aircraft stands in"))])
+            }
         };
-        let plain = match groups.is_empty() && (shape.parts.is_empty() || error.is_some()) {
+        let plain = match groups.is_empty() && (shape.parts.is_empty() || shape.model.is_some()) {
             true => solids::plain_aircraft(&description.contacts),
             false => Vec::new(),
         };
-        let modelled = groups.len();
-        shape
-            .parts
-            .iter()
-            .chain(&plain)
-            .for_each(|part| add_part(&mut groups, modelled, part, description.eye_m));
-        (Model::new(groups, modelled, true), error)
+        groups.extend(groups::of_parts(shape.parts.iter().chain(&plain), Some(description.eye_m)));
+
+        let lasting = || groups.iter().filter(|group| !group.habit.comes_and_goes());
+        let mut model = Model::around(lasting());
+        let ways = [Vec3::NEG_Y, Vec3::Y, Vec3::NEG_X];
+        model.extremes_m = Some(ways.map(|way| furthest_m(lasting(), way)));
+        let solids = lasting().filter(|group| group.habit.role == Role::Solid);
+        let mut whole = skin::over(solids.flat_map(|group| &group.faces), COARSE_CREASE_DEG);
+        for (mesh, habit) in groups.into_iter().flat_map(meshes) {
+            if matches!(habit.role, Role::Modelled(_) | Role::Lining) && !habit.comes_and_goes() {
+                whole.append(&mesh);
+            }
+            model.add_piece(mesh, habit);
+        }
+        (Model { whole: whole.upload(), ..model }, events)
     }
 
     /// None if it has no parts.
     pub fn of_object(shape: &Shape) -> Option<Self> {
-        let mut groups = Vec::new();
-        // With its eye far ahead, nothing blocks the view.
-        shape.parts.iter().for_each(|part| add_part(&mut groups, 0, part, DVec3::INFINITY));
-        (!groups.is_empty()).then(|| Model::new(groups, 0, false))
+        let groups = Some(groups::of_parts(&shape.parts, None)).filter(|it| !it.is_empty())?;
+        let mut model = Model::around(groups.iter());
+        groups.into_iter().flat_map(meshes).for_each(|(mesh, habit)| model.add_piece(mesh, habit));
+        Some(model)
     }
 
-    /// The first `modelled` groups are from a glTF file.
-    fn new(groups: Vec<Group>, modelled: usize, is_aircraft: bool) -> Self {
-        // An aircraft's flame and gear come and go. An object may be all of such parts.
-        let lasting = groups.iter().filter(|group| {
-            !is_aircraft || group.habit.motion.as_ref().is_none_or(|it| it.hidden_below.is_none())
-        });
-        let corners_m =
-            lasting.clone().flat_map(|group| &group.faces).flat_map(|face| &face.corners_m);
-        let furthest = |way: Vec3| {
-            let along = |a: &&Vec3, b: &&Vec3| way.dot(**a).total_cmp(&way.dot(**b));
-            corners_m.clone().max_by(along).map_or(DVec3::ZERO, |corner_m| corner_m.as_dvec3())
-        };
-        let reach = |sign: f32| {
-            let [x, y, z] = Vec3::AXES.map(|axis| furthest(axis * sign));
+    /// Of their size, and with no pieces yet.
+    fn around<'a>(groups: impl Iterator<Item = &'a Group> + Clone) -> Self {
+        let [low_m, high_m] = [-1.0, 1.0].map(|sign| {
+            let [x, y, z] = Vec3::AXES.map(|axis| furthest_m(groups.clone(), axis * sign));
             dvec3(x.x, y.y, z.z)
-        };
-        let (low_m, high_m) = (reach(-1.0), reach(1.0));
-        let extremes_m = is_aircraft.then(|| [Vec3::NEG_Y, Vec3::Y, Vec3::NEG_X].map(furthest));
-        let still = lasting.filter(|group| is_aircraft && group.habit.role == Role::Fixed);
-        let whole = skin::over(still.flat_map(|group| &group.faces), 25.0).upload();
-        let mut moved_by = vec![ValueId::named("engine/rpm")];
-        let piece = |(index, Group { faces, habit }): (usize, Group)| {
-            // A modeller's triangles are many and their edges mean little; a solid's are its lines.
-            let crease_deg = if index < modelled { 25.0 } else { 2.0 };
-            moved_by.extend(habit.motion.as_ref().map(|motion| ValueId::named(&motion.value)));
-            Some(Piece {
-                mesh: skin::over(&faces, crease_deg).upload()?,
-                habit,
-                value: moved_by.len() - 1,
-            })
-        };
+        });
         Model {
-            pieces: groups.into_iter().enumerate().filter_map(piece).collect(),
-            whole,
-            moved_by,
+            pieces: Vec::new(),
+            whole: None,
+            moved_by: vec![ValueId::named("engine/rpm")],
             centre_m: low_m.midpoint(high_m),
             radius_m: (low_m.distance(high_m) / 2.0).max(0.05),
-            extremes_m,
+            extremes_m: None,
         }
+    }
+
+    fn add_piece(&mut self, mesh: Builder, habit: Habit) {
+        self.moved_by.extend(habit.motion.as_ref().map(|motion| ValueId::named(&motion.value)));
+        let value = self.moved_by.len() - 1;
+        self.pieces.extend(mesh.upload().map(|mesh| Piece { mesh, habit, value }));
     }
 
     pub fn add_to(&self, scene: &mut Scene, figure: &Figure) {
@@ -165,10 +148,10 @@ impl Model {
     }
 
     fn add_pieces(&self, scene: &mut Scene, figure: &Figure, values: &[f64]) {
-        let rpm = values[0].abs().max(0.0);
+        let rpm = values[0].abs();
         let sight_ecef = scene.local.to_ecef(Vec3::from(scene.outlook.forward).as_dvec3());
         let noseless = figure.from_inside && sight_ecef.dot(figure.body_to_ecef.x_axis) > -0.4;
-        for piece in self.pieces.iter().filter(|piece| !(noseless && piece.habit.blocks_view)) {
+        for piece in self.pieces.iter().filter(|piece| !(noseless && piece.habit.is_nose)) {
             let motion = piece.habit.motion.as_ref();
             let Some(mut moved) =
                 motion.map_or(Some(DAffine3::IDENTITY), |motion| pose(motion, values[piece.value]))
@@ -177,18 +160,20 @@ impl Model {
             };
             let mut tint = figure.tint;
             match piece.habit.role {
-                Role::Blades(hub_m, axis) => {
-                    // A steady flicker: the true angle would jump about with every change of speed.
-                    let turns =
-                        f64::from(scene.outlook.time_s) * if rpm > 30.0 { 6.7 } else { 0.0 };
+                Role::Blades { hub_m, axis } => {
+                    let turns_per_s = if rpm > TURNING_RPM { FLICKER_HZ } else { 0.0 };
+                    let turns = f64::from(scene.outlook.time_s) * turns_per_s;
                     moved *= turn_about(hub_m, axis, TAU * turns + 0.6);
                     if rpm > BLUR_RPM {
-                        tint[3] = 90;
+                        tint[3] = BLURRED_ALPHA;
                     }
                 }
-                Role::Disc if rpm > BLUR_RPM => tint[3] = 36,
+                Role::Disc if rpm > BLUR_RPM => tint[3] = DISC_ALPHA,
                 Role::Disc => continue,
-                Role::Fixed => {}
+                // Exporters make faces two-sided unasked, which would wall the pilot in.
+                Role::Lining | Role::Modelled(Surface::Glass) if figure.from_inside => continue,
+                Role::Modelled(Surface::Glass) => tint[3] = GLASS_ALPHA,
+                Role::Solid | Role::Modelled(_) | Role::Lining => {}
             }
             figure.add(scene, &piece.mesh, moved, tint);
         }
@@ -219,74 +204,32 @@ fn pose(motion: &Motion, value: f64) -> Option<DAffine3> {
     shown.then(|| turn_about(motion.pivot_m, motion.axis, angle_rad))
 }
 
-/// Faces that move as one.
-struct Group {
-    faces: Vec<Face>,
-    habit: Habit,
+/// The corner that lies furthest that way.
+fn furthest_m<'a>(groups: impl Iterator<Item = &'a Group>, way: Vec3) -> DVec3 {
+    let corners_m = groups.flat_map(|group| &group.faces).flat_map(|face| &face.corners_m);
+    let furthest_m = corners_m.max_by(|a, b| way.dot(**a).total_cmp(&way.dot(**b)));
+    furthest_m.map_or(DVec3::ZERO, |corner_m| corner_m.as_dvec3())
 }
 
-/// Reads an aircraft's glTF model as a picture would, with no device, and counts its faces.
-pub fn model_faces(aircraft: &Aircraft) -> Result<usize> {
-    Ok(read_gltf(aircraft)?.iter().map(|group| group.faces.len()).sum())
+/// A group's own, and its lining if it has one.
+fn meshes(Group { faces, habit }: Group) -> impl Iterator<Item = (Builder, Habit)> {
+    let is_modelled = matches!(habit.role, Role::Modelled(_));
+    let mesh = skin::over(&faces, if is_modelled { COARSE_CREASE_DEG } else { SOLID_CREASE_DEG });
+    let lining = (habit.role == Role::Modelled(Surface::TwoSided))
+        .then(|| (mesh.inside_out(), Habit { role: Role::Lining, ..habit.clone() }));
+    [(mesh, habit)].into_iter().chain(lining)
 }
 
-/// Empty if it names no model.
-fn read_gltf(aircraft: &Aircraft) -> Result<Vec<Group>> {
-    let shape = &aircraft.description.shape;
-    let Some(name) = &shape.model else { return Ok(Vec::new()) };
-    let files = aircraft.folder().into_iter().flat_map(|folder| &folder.files);
-    let files: Vec<_> = files.map(|(name, content)| (name.as_str(), content.as_slice())).collect();
-    let moving = shape.parts.iter().filter_map(|part| match &part.solid {
-        Solid::Node(node) => Some((node.as_str(), part.motion.clone())),
-        _ => None,
-    });
-    let (nodes, motions): (Vec<_>, Vec<_>) = moving.unzip();
-    let faces = gltf::read(name, &files, &nodes).map_err(|error| anyhow!("{name}: {error:#}"))?;
-    let groups = faces.into_iter().zip(motions.into_iter().chain([None]));
-    Ok(groups
-        .map(|(faces, motion)| Group { faces, habit: Habit { motion, ..Habit::default() } })
-        .collect())
-}
-
-/// Joins it to a group that moves alike, other than the first `modelled`.
-fn add_part(groups: &mut Vec<Group>, modelled: usize, part: &Part, eye_m: DVec3) {
-    let central = !part.mirror && !matches!(part.solid, Solid::Wing { .. });
-    let colour = paint(part.colour, if part.glows { MATERIAL_GLOW } else { MATERIAL_GLOSS });
-    let mut solids = vec![(solids::faces(&part.solid), Role::Fixed)];
-    if let Solid::Propeller { at_m, axis, radius_m, .. } = part.solid {
-        solids[0].1 = Role::Blades(at_m, axis);
-        solids.push((solids::disc(at_m, axis, radius_m), Role::Disc));
-    }
-    let mut add = |polygons: Vec<Vec<DVec3>>, motion: Option<Motion>, role| {
-        let face = |corners_m: Vec<DVec3>| Face {
-            corners_m: corners_m.iter().map(|c| c.as_vec3()).collect(),
-            colour,
-        };
-        for face in polygons.into_iter().map(face) {
-            let ahead = face.corners_m.iter().any(|at_m| f64::from(at_m.x) > eye_m.x - SEAT_M);
-            let habit = Habit { motion: motion.clone(), role, blocks_view: central && ahead };
-            match groups[modelled..].iter_mut().find(|group| group.habit == habit) {
-                Some(group) => group.faces.push(face),
-                None => groups.push(Group { faces: vec![face], habit }),
-            }
-        }
+/// Reads an aircraft's glTF model as a picture would, with no device, and says what it found.
+pub fn model_summary(aircraft: &Aircraft) -> Result<String> {
+    let Modelled { groups, size_m, warnings } = groups::of_gltf(aircraft)?;
+    let triangles: usize = groups.iter().map(|group| group.faces.len()).sum();
+    let found = match size_m.to_array() {
+        _ if triangles == 0 => "no model".into(),
+        [length_m, span_m, height_m] => format!(
+            "a model of {triangles} triangles, {span_m:.1} m wide, {length_m:.1} m long and \
+             {height_m:.1} m high"
+        ),
     };
-    for (polygons, role) in solids {
-        if part.mirror {
-            let flipped =
-                polygons.iter().map(|face| face.iter().rev().map(|c| c * MIRROR).collect());
-            // A mirror reverses the sense of a turn.
-            let motion = part.motion.clone().map(|motion| Motion {
-                pivot_m: motion.pivot_m * MIRROR,
-                axis: motion.axis * if motion.opposed { MIRROR } else { -MIRROR },
-                ..motion
-            });
-            let role = match role {
-                Role::Blades(hub_m, axis) => Role::Blades(hub_m * MIRROR, axis * MIRROR),
-                other => other,
-            };
-            add(flipped.collect(), motion, role);
-        }
-        add(polygons, part.motion.clone(), role);
-    }
+    Ok([vec![found], warnings].concat().join("; "))
 }

@@ -12,7 +12,7 @@ use hardpoint_plugin_api::description::{Shape, Solid};
 use super::Subject;
 use super::aircraft::{airborne, if_it_starts};
 use super::checks::Verdict::{self, Pass, Skip};
-use crate::render::model_faces;
+use crate::render::model_summary;
 
 const SHAPELESS: Verdict = Skip("it describes no shape");
 
@@ -34,11 +34,11 @@ fn of_aircraft(subject: &Subject, code: &Code) -> Result<Verdict> {
     // The values of its fittings are an aircraft's too.
     world.supply(&Supply::of(&subject.as_a_flight_sees_it()))?;
     let values: Vec<_> = world.values().iter().map(|value| value.id).collect();
-    let faces = model_faces(world.model());
-    let mut faults = Vec::from_iter(faces.as_ref().err().map(|error| format!("{error:#}")));
+    let model = model_summary(world.model());
+    let mut faults = Vec::from_iter(model.as_ref().err().map(|error| format!("{error:#}")));
     faults.extend(unknown_motions(shape, &values));
     ensure!(faults.is_empty(), faults.join("\n"));
-    Ok(Pass(format!("{} parts, and {} faces from a model", shape.parts.len(), faces?)))
+    Ok(Pass(format!("{} parts, and {}", shape.parts.len(), model?)))
 }
 
 fn of_object(code: &Code) -> Result<Verdict> {
