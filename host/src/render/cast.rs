@@ -20,8 +20,12 @@ use super::scene::Scene;
 
 /// From higher than this many of its radii, a thing's shadow is lost in the sun's blur.
 const SHADOW_RADII: f64 = 80.0;
-/// With a smaller radius than this a thing is only a speck, and with less than the second, nothing.
-const SPECK_PX: [f64; 2] = [1.6, 0.2];
+/// With a smaller radius than this, a thing is a speck.
+const SPECK_PX: f64 = 1.6;
+/// With a smaller radius than this, it is only that.
+const SHAPED_PX: f64 = SPECK_PX / 2.0;
+/// With a smaller radius than this, it is not seen.
+const SEEN_PX: f64 = 0.2;
 /// The views keep clear of an object as if it were this much larger, to show what goes on round it.
 const SUBJECT_MARGIN_M: f64 = 2.5;
 const FLASH_S: f64 = 1.5;
@@ -92,24 +96,24 @@ fn placed(body: &Body) -> DAffine3 {
 }
 
 impl Cast {
-    /// Makes the looks that it lacks. A model that cannot be read is reported, and a plain aircraft
-    /// stands in.
+    /// Makes the looks that it lacks. What is amiss with a model is told as an event.
     pub fn dress(&mut self, engine: &mut Engine) {
-        let (world, mut rejected) = (engine.world(), Vec::new());
+        let (world, mut events) = (engine.world(), Vec::new());
         self.aircraft.tidy();
         self.objects.tidy();
         for aircraft in world.models() {
             self.aircraft.stock(&aircraft.description, || {
-                let (model, error) = Model::of_aircraft(aircraft);
-                rejected.extend(error.map(|error| (aircraft.version.id.clone(), error)));
+                let ((model, amiss), id) = (Model::of_aircraft(aircraft), &aircraft.version.id);
+                events
+                    .extend(amiss.iter().map(|(kind, detail)| (*kind, format!("{id}: {detail}"))));
                 model
             });
         }
         for kind in world.kinds().iter().filter(|kind| !kind.objects().is_empty()) {
             self.objects.stock(&kind.description, || Model::of_object(&kind.description.shape));
         }
-        for (id, error) in rejected {
-            engine.event("model-rejected", format!("{id}: {error:#}; a plain aircraft stands in"));
+        for (kind, detail) in events {
+            engine.event(kind, detail);
         }
     }
 
@@ -174,7 +178,7 @@ impl Cast {
     }
 }
 
-/// Keeps the largest so many, largest first.
+/// Keeps the largest so many, largest first. Each begins with its size.
 fn keep_largest<T>(sized: &mut Vec<(f64, T)>, most: usize) {
     let larger = |a: &(f64, T), b: &(f64, T)| b.0.total_cmp(&a.0);
     if sized.len() > most {
@@ -186,21 +190,15 @@ fn keep_largest<T>(sized: &mut Vec<(f64, T)>, most: usize) {
 
 /// Marks a thing that is too small to see by its shape.
 fn add_speck(scene: &mut Scene, at_ecef_m: DVec3, radius_px: f64) {
-    let [largest_px, smallest_px] = SPECK_PX;
-    let fading = (radius_px / smallest_px - 1.0).min(1.0).min(largest_px + 1.0 - radius_px);
+    let fading = (radius_px / SEEN_PX - 1.0).min(1.0).min(SPECK_PX + 1.0 - radius_px);
     if fading > 0.0 {
         scene.speck(at_ecef_m, fading);
     }
 }
 
 /// The plane of the ground about where the sun casts a thing's shadow, if that is worth drawing.
-fn shadow_plane(
-    scene: &Scene,
-    world: &World,
-    at_ecef_m: DVec3,
-    [radius_m, radius_px]: [f64; 2],
-) -> Option<[f32; 4]> {
-    if !(world.day().grounded && scene.shadows && radius_px > 3.0) {
+fn shadow_plane(scene: &Scene, world: &World, at_ecef_m: DVec3, radius_m: f64) -> Option<[f32; 4]> {
+    if !(world.day().grounded && scene.shadows && scene.radius_px(at_ecef_m, radius_m) > 3.0) {
         return None;
     }
     let under = |point_m| {

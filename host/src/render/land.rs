@@ -10,65 +10,23 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
-use glam::{DAffine3, DVec2, DVec3, dvec2};
+use glam::{DAffine3, DVec2, DVec3};
 use hardpoint_flight::earth::{RADIUS_M, surface_point_ecef_m};
 use hardpoint_plugin_api::abi::graphics::{LAYER_PAINT, LAYER_SCENERY, LAYER_TERRAIN};
 use hardpoint_scenery::Scenery;
-use hardpoint_scenery::grid::{CELL_M, CELLS, Spot};
+use hardpoint_scenery::grid::CELL_M;
 use tile::Tile;
 use wgpu::BufferUsages;
 
 use super::mesh::{Builder, Indices, Mesh};
 use super::scene::Scene;
 use super::service::Shared;
+use super::square::Square;
 
 /// A piece that no frame has used for this many is dropped.
 const KEPT_FRAMES: u64 = 90;
 /// Airfields further off than this are not drawn.
 const AIRFIELD_RANGE_M: f64 = 45_000.0;
-
-/// A square of the ground's grid, whose corner is at a multiple of its side.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Square {
-    pub face: u8,
-    pub corner: [u32; 2],
-    pub cells: u32,
-}
-
-impl Square {
-    /// From 0 to 1 across it.
-    pub fn spot(self, across: DVec2) -> Spot {
-        let corner = dvec2(self.corner[0].into(), self.corner[1].into());
-        Spot { face: self.face, cell: corner + across * f64::from(self.cells) }
-    }
-
-    fn quarters(self) -> [Square; 4] {
-        let ([x, y], cells) = (self.corner, self.cells / 2);
-        [[x, y], [x + cells, y], [x, y + cells], [x + cells, y + cells]].map(|corner| Square {
-            corner,
-            cells,
-            ..self
-        })
-    }
-
-    /// Those of one size that reach within a distance of the place under `up_ecef`.
-    pub fn around(up_ecef: DVec3, cells: u32, distance_m: f64) -> Vec<Square> {
-        let mut found = Vec::new();
-        let mut open: Vec<_> = Square::faces().collect();
-        while let Some(square) = open.pop() {
-            let apart_m = square.spot(DVec2::splat(0.5)).up_ecef().distance(up_ecef) * RADIUS_M;
-            if apart_m > distance_m + 0.71 * CELL_M * f64::from(square.cells) {
-                continue;
-            }
-            if square.cells > cells { open.extend(square.quarters()) } else { found.push(square) }
-        }
-        found
-    }
-
-    fn faces() -> impl Iterator<Item = Square> {
-        (0..6).map(|face| Square { face, corner: [0, 0], cells: CELLS })
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {

@@ -13,6 +13,7 @@ mod offscreen;
 mod scene;
 mod service;
 mod sky;
+mod square;
 mod stage;
 mod views;
 
@@ -25,7 +26,7 @@ pub use gpu::Gpu;
 use hardpoint_engine::Engine;
 use hardpoint_plugin_api::abi::graphics::LAYER_TERRAIN;
 pub use layout::Pane;
-pub(crate) use model::model_faces;
+pub(crate) use model::model_summary;
 pub use offscreen::{FrameTimes, Picture};
 use stage::{Frame, Stage};
 pub use views::{HeadPose, Quality, Stereo, ViewOptions, Views};
@@ -63,6 +64,15 @@ pub struct Renderer {
     last: Tally,
     /// Last, so that the meshes go first.
     _service: service::Opened,
+}
+
+#[derive(Clone, Copy)]
+enum Exposure {
+    Live {
+        between: f64,
+    },
+    /// It has time for all its terrain and detail, and no menu covers it.
+    Still,
 }
 
 #[derive(Default)]
@@ -109,22 +119,20 @@ impl Renderer {
         target: &wgpu::TextureView,
         between: f64,
     ) -> Result<()> {
-        self.draw_whole(engine, views, target, between, false)
+        self.draw_whole(engine, views, target, Exposure::Live { between })
     }
 
-    /// A `still` has time for all its terrain and detail.
     fn draw_whole(
         &mut self,
         engine: &mut Engine,
-        views: &mut Views,
+        views: &Views,
         target: &wgpu::TextureView,
-        between: f64,
-        still: bool,
+        exposure: Exposure,
     ) -> Result<()> {
         // The engine sets aside a driver that faults, so this ends.
         loop {
             self.update_driver(engine)?;
-            self.draw_frame(engine, views, target, between, still)?;
+            self.draw_frame(engine, views, target, exposure)?;
             if !self.last.spoilt || self.gpu.is_lost() {
                 return Ok(());
             }
@@ -150,13 +158,14 @@ impl Renderer {
     fn draw_frame(
         &mut self,
         engine: &mut Engine,
-        views: &mut Views,
+        views: &Views,
         target: &wgpu::TextureView,
-        between: f64,
-        still: bool,
+        exposure: Exposure,
     ) -> Result<()> {
-        views.pages =
-            engine.drivers().iter().flat_map(|driver| driver.description.pages.clone()).collect();
+        let (between, still) = match exposure {
+            Exposure::Live { between } => (between, false),
+            Exposure::Still => (1.0, true),
+        };
         let stage = self.stage.get_or_insert_with(|| Stage::new(engine));
         let frame = Frame {
             views,
@@ -207,7 +216,7 @@ fn draw_eyes(
     for &(area_px, side) in eyes {
         for pane in frame.views.panes() {
             let Some(viewport_px) = pane.pixels(area_px) else { continue };
-            let size_px = [viewport_px[2].into(), viewport_px[3].into()];
+            let size_px = glam::dvec2(viewport_px[2].into(), viewport_px[3].into());
             let (mut scene, camera) = stage.compose(engine, frame, &pane.view, size_px, side)?;
             if viewport_px != area_px {
                 stage::add_border(&mut scene.canvas, size_px);

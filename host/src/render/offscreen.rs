@@ -8,7 +8,7 @@ use hardpoint_engine::Engine;
 use serde::Serialize;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::{Gpu, Renderer, Views};
+use super::{Exposure, Gpu, Renderer, Views};
 
 const LONGEST_SIDE_PX: u32 = 8192;
 
@@ -61,7 +61,7 @@ impl Renderer {
         size: [u32; 2],
     ) -> Result<Picture> {
         let canvas = self.canvas(size)?;
-        self.draw_whole(engine, views, &canvas, 1.0, true)?;
+        self.draw_whole(engine, views, &canvas, Exposure::Still)?;
         let row_bytes = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,

@@ -29,8 +29,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(camera: &Camera, [width_px, height_px]: [f64; 2]) -> Self {
-        let local = Local::at(camera.eye_ecef_m);
+    pub fn new(camera: &Camera, size_px: DVec2) -> Self {
+        let (local, [width_px, height_px]) = (Local::at(camera.eye_ecef_m), size_px.into());
         let DMat3 { x_axis: forward, y_axis: right, z_axis: down } =
             DMat3::from_quat(camera.attitude);
         let side = |way: DVec3, across_px: f64| {

@@ -5,9 +5,9 @@ use hardpoint_flight::earth::surface_point_ecef_m;
 use hardpoint_plugin_api::abi::graphics::{LAYER_CLOUD, MATERIAL_CLOUD};
 use hardpoint_scenery::noise::{fractions, hash};
 
-use super::land::Square;
 use super::mesh::{Builder, Mesh, paint};
 use super::scene::Scene;
+use super::square::Square;
 
 /// It is always mid-April.
 const DECLINATION_DEG: f64 = 10.0;
@@ -123,7 +123,7 @@ fn cloud(seed: u64, fine: bool) -> Builder {
         let [aside, size, rise, along, ..] =
             fractions(hash(7, seed, index)).map(|part| part as f32);
         let x = (index as f32 + 0.6 * along - 3.8) * 0.2;
-        let radius = (0.2 + 0.3 * size * size) * (1.15 - 1.0 * x * x);
+        let radius = (0.2 + 0.3 * size * size) * (1.15 - x * x);
         (vec3(x, 0.6 * (aside - 0.5), -radius * (0.05 + 0.45 * rise)), radius)
     };
     let puffs: Vec<_> = (0..8).map(puff).collect();

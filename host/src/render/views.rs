@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
-use hardpoint_engine::World;
+use hardpoint_engine::{Catalog, World};
 use hardpoint_files::did_you_mean;
+use hardpoint_plugin_api::abi::display::DISPLAY;
 use hardpoint_plugin_api::abi::object::PLAYER;
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +15,9 @@ use super::layout::{self, Pane};
 
 const ZOOM_STEP: f64 = 1.26;
 const LOOK_STEP_DEG: f64 = 5.0;
-/// `view next` goes round these.
+/// `view next` goes round so many of the first of [`Views::NAMES`].
 const TOUR: usize = 7;
-/// The rest of the names are pages.
+/// So many of the first of them are cameras, and the rest pages.
 const CAMERAS: usize = 13;
 const STEREO_NAMES: [&str; 4] = ["off", "side-by-side", "cross-eyed", "anaglyph"];
 
@@ -102,9 +103,9 @@ pub struct Views {
     pub(super) look_deg: [f64; 2],
     pub(super) zoom: f64,
     pub(super) map_zoom: f64,
-    /// Those of the displays, as of the last frame.
+    /// Those of the displays.
     #[serde(skip)]
-    pub(super) pages: Vec<String>,
+    pages: Vec<String>,
 }
 
 impl Default for Views {
@@ -187,6 +188,12 @@ impl Views {
     pub fn layout_names(&self) -> Vec<&str> {
         let own = self.options.layouts.keys().map(String::as_str);
         layout::STOCK.into_iter().chain(own.filter(|name| !layout::STOCK.contains(name))).collect()
+    }
+
+    /// Lets `view` and `layout` name the pages of every display.
+    pub fn learn_pages(&mut self, catalog: &Catalog) {
+        let displays = catalog.shown(DISPLAY).filter_map(|offer| offer.listing.driver.as_ref());
+        self.pages = displays.flat_map(|display| display.pages.clone()).collect();
     }
 
     fn view_names(&self) -> Vec<&str> {

@@ -64,6 +64,7 @@ impl Frontend for Photographer {
             "ride" if let Err(refusal) = engine.check_command("ride") => return Err(refusal),
             "ride" => self.views.ride(engine.world(), argument)?,
             _ if Views::COMMANDS.iter().any(|command| command.0 == name) => {
+                self.views.learn_pages(engine.catalog());
                 self.views.command(line)?
             }
             _ => return Ok(false),

@@ -8,13 +8,16 @@ use hardpoint_plugin_api::abi::object::{PLAYER, THING_HUMAN};
 use hardpoint_scenery::noise::{fractions, hash};
 
 use super::{
-    Cast, Moment, SHADOW_RADII, SPECK_PX, WRECK_TINT, add_speck, keep_largest, shadow_plane,
+    Cast, Moment, SEEN_PX, SHADOW_RADII, SHAPED_PX, SPECK_PX, WRECK_TINT, add_speck, keep_largest,
+    shadow_plane,
 };
 use crate::render::model::Figure;
 use crate::render::scene::Scene;
 
 /// Of a great fleet the nearest so many have parts that move, so many a shape, and so many a speck.
-const MOST_DRAWN: [usize; 3] = [16, 200, 2000];
+const MOST_DETAILED: usize = 16;
+const MOST_SHAPED: usize = 200;
+const MOST_SEEN: usize = 2000;
 /// With a smaller radius than this, no part would be seen to move.
 const DETAIL_PX: f64 = 12.0;
 /// Another player is named from this radius up.
@@ -33,27 +36,27 @@ impl Cast {
             let (model, at_m) =
                 (self.aircraft.of(&aircraft.description), craft.body.position_ecef_m);
             let radius_px = scene.radius_px(at_m, model.radius_m);
-            let is_large = radius_px > SPECK_PX[0];
+            let is_large = radius_px > SPECK_PX;
             if scene.sees(at_m, model.radius_m * if is_large { SHADOW_RADII } else { 1.0 }) {
                 near.push((radius_px, (&aircraft.description, model, craft)));
             }
         }
-        keep_largest(&mut near, MOST_DRAWN[2]);
+        keep_largest(&mut near, MOST_SEEN);
         let mut smoking = 0;
         for (rank, (radius_px, (description, model, craft))) in near.into_iter().enumerate() {
             // A world that is awake has fittings to make smoke.
             let smokes = craft.health < 1.0 && (craft.mode == Mode::Wrecked || !world.is_awake());
-            if smokes && scene.smoke && smoking < MOST_SMOKING && radius_px > SPECK_PX[1] {
+            if smokes && scene.smoke && smoking < MOST_SMOKING && radius_px > SEEN_PX {
                 smoking += 1;
                 add_smoke(scene, craft, moment.between, model.radius_m);
             }
             let (body_to_ecef, from_inside) =
                 (moment.placing(description, craft), inside == Some(craft.number));
-            let is_shaped = rank < MOST_DRAWN[1] && radius_px > SPECK_PX[0] / 2.0;
+            let is_shaped = rank < MOST_SHAPED && radius_px > SHAPED_PX;
             add_speck(
                 scene,
                 body_to_ecef.translation,
-                if is_shaped { radius_px } else { radius_px.min(SPECK_PX[0]) },
+                if is_shaped { radius_px } else { radius_px.min(SPECK_PX) },
             );
             if radius_px > NAMED_PX && craft.number != PLAYER && !from_inside {
                 add_name(scene, world, craft, radius_px);
@@ -62,7 +65,7 @@ impl Cast {
             if !is_shaped || from_inside && description.eye_m == DVec3::ZERO {
                 continue;
             }
-            let is_detailed = rank < MOST_DRAWN[0] && radius_px > DETAIL_PX;
+            let is_detailed = rank < MOST_DETAILED && radius_px > DETAIL_PX;
             let values = is_detailed.then(|| world.get_all(&model.moved_by, craft.number));
             let figure = Figure {
                 body_to_ecef,
@@ -72,12 +75,7 @@ impl Cast {
                     self.tint(craft.number, moment)
                 },
                 values: values.as_deref(),
-                ground: shadow_plane(
-                    scene,
-                    world,
-                    craft.body.position_ecef_m,
-                    [model.radius_m, radius_px],
-                ),
+                ground: shadow_plane(scene, world, craft.body.position_ecef_m, model.radius_m),
                 from_inside,
             };
             model.add_to(scene, &figure);
