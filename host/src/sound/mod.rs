@@ -10,7 +10,6 @@ mod voices;
 
 use std::convert::Infallible;
 use std::sync::mpsc::{self, SyncSender};
-use std::thread::JoinHandle;
 
 pub use clips::{Clip, TUNES, tune};
 use hardpoint_engine::objects::DeedKind;
@@ -52,7 +51,7 @@ pub struct Speaker {
     /// The player has hit something since the last frame.
     scored: bool,
     /// Its thread holds the device open until this is dropped.
-    _device: Option<(mpsc::Sender<Infallible>, JoinHandle<()>)>,
+    _device: Option<mpsc::Sender<Infallible>>,
 }
 
 struct Source(synth::Synth);
@@ -78,7 +77,7 @@ impl Speaker {
     pub fn open() -> Speaker {
         let (speaker, source) = Speaker::unplugged();
         let (keep_open, closed) = mpsc::channel();
-        let thread = std::thread::spawn(move || {
+        std::thread::spawn(move || {
             let _quiet = crate::platform::quiet_sound();
             let manager = AudioManager::<DefaultBackend>::new(AudioManagerSettings::default());
             if let Ok(mut manager) = manager
@@ -87,7 +86,7 @@ impl Speaker {
                 let Err(_) = closed.recv();
             }
         });
-        Speaker { _device: Some((keep_open, thread)), ..speaker }
+        Speaker { _device: Some(keep_open), ..speaker }
     }
 
     /// On any kira back end.

@@ -2,12 +2,13 @@
 
 use std::sync::mpsc::Receiver;
 
+use hardpoint_plugin_api::description::EngineKind;
 use hardpoint_plugin_api::sdk::sound::Place;
 use kira::Frame;
 use kira::info::Info;
 use kira::sound::Sound;
 
-use super::hearing::{Engine, Scene};
+use super::hearing::Scene;
 use super::voices::{LowPass, Noise, Phase, Voice};
 use super::{Message, Origin};
 
@@ -135,8 +136,8 @@ impl Steady {
     fn engine(&mut self, scene: &Scene, white: f32, dt_s: f32) -> f32 {
         let (hz, power) = (scene.engine_hz, scene.power);
         let sound = match scene.engine {
-            Engine::None => 0.0,
-            Engine::Piston => {
+            EngineKind::None => 0.0,
+            EngineKind::Piston => {
                 let bark = 0.5 + 0.5 * power;
                 let harmonics = [1.0, 0.6, 0.5 * bark, 0.35 * bark, 0.25 * bark, 0.2 * bark, 0.1];
                 let firing = self.firing.tone(hz, dt_s, &harmonics);
@@ -145,13 +146,13 @@ impl Steady {
                 let exhaust = self.exhaust.below(white, 400.0 + 900.0 * power, dt_s);
                 0.17 * firing * uneven + 0.1 * exhaust * firing.max(0.2)
             }
-            Engine::Jet => {
+            EngineKind::Jet => {
                 let whine = self.firing.tone(hz, dt_s, &[0.06, 0.015]);
                 let roar = self.exhaust.below(white, 250.0 + 700.0 * power, dt_s);
                 let burner = self.afterburner.below(white, 90.0, dt_s) * scene.afterburner;
                 whine + roar * (0.1 + 0.2 * power) + 0.4 * burner
             }
-            Engine::Electric => {
+            EngineKind::Electric => {
                 self.firing.tone(hz, dt_s, &[0.15, 0.08, 0.03, 0.0, 0.0, 0.0, 0.05])
             }
         };

@@ -11,7 +11,9 @@ use crate::fight::Fight;
 use crate::readings::Readings;
 use crate::settings::on;
 
-const G_LIMITS: [f64; 2] = [-3.0, 9.0];
+const LEAST_G: f64 = -3.0;
+const MOST_G: f64 = 9.0;
+const GEAR_LIMIT_MPS: f64 = 150.0;
 pub const IMPACT_WARNING_S: f64 = 5.0;
 
 pub struct Alarms {
@@ -27,7 +29,7 @@ pub struct Alarms {
 /// cannot stall is an arcade one, with no g limit.
 fn excess_g(now: &Readings) -> f64 {
     let limited = now.stall_mps > 0.0 && now.airborne();
-    f64::from(limited) * (now.load_g - now.load_g.clamp(G_LIMITS[0], G_LIMITS[1]))
+    f64::from(limited) * (now.load_g - now.load_g.clamp(LEAST_G, MOST_G))
 }
 
 /// When the present velocity, held, would meet the terrain.
@@ -56,7 +58,8 @@ impl Alarms {
         let straining = now.load_limit_g > 0.0 && now.load_g.abs() > 0.92 * now.load_limit_g;
         let g_limit = excess_g(now).abs() > 0.05 || straining && now.airborne();
         let fuel = now.fuel_share().unwrap_or(1.0);
-        let gear = now.retractable_gear > 0.0 && now.gear > 0.0 && now.calibrated_mps > 150.0;
+        let gear =
+            now.retractable_gear > 0.0 && now.gear > 0.0 && now.calibrated_mps > GEAR_LIMIT_MPS;
         let overspeed = now.never_exceed_mps > 0.0 && now.calibrated_mps > now.never_exceed_mps;
         let words = [
             ("HOLD TO EJECT", now.eject_pulled > 0.0),

@@ -3,7 +3,7 @@
 use hardpoint_plugin_api::prelude::*;
 
 use crate::fight::{Fight, range_text, short_name};
-use crate::readings::{bearing, figure, ned_axes};
+use crate::readings::{bearing, figure};
 use crate::settings::on;
 use crate::{AMBER, Frame, RED, WHITE};
 
@@ -118,8 +118,7 @@ pub fn target_page(page: &Frame, canvas: &mut Canvas) {
             format!("BRG {}°", bearing(ned_m.truncate().to_angle())),
             format!("ELV {}°", figure(elevation_deg, 0)),
         ];
-        let [north, east, down] = ned_axes(page.view);
-        if let Some(at) = page.view.project(north * ned_m.x + east * ned_m.y + down * ned_m.z) {
+        if let Some(at) = page.view.project(page.to_body(ned_m)) {
             frame(&mut layer, at, 2.0 * letter, false);
         }
     }

@@ -5,26 +5,25 @@ use std::ops::Range;
 
 use hardpoint_plugin_api::prelude::*;
 
-use crate::ils::{GLIDE_PATH_FULL_DEG, LOCALIZER_FULL_DEG};
+use crate::ils::Needle;
 use crate::readings::figure;
 use crate::{AMBER, Frame, GREEN, GREY, RED, WHITE, scaled};
 
 type Dial = fn(&Frame, &mut Canvas);
 
 const SIX: [Dial; 6] = [airspeed, attitude, altimeter, turn, compass, climb];
+const EIGHT: [Dial; 8] = [airspeed, attitude, altimeter, landing_aid, turn, compass, climb, engine];
 /// From the middle of one dial to that of the next.
-const PITCH: f64 = 224.0;
+const SPACING: f64 = 224.0;
 
 pub fn draw_page(frame: &Frame, canvas: &mut Canvas) {
-    let [a, b, c, d, e, f] = SIX;
-    let dials = [a, b, c, landing_aid, d, e, f, engine];
-    let size = |columns: usize| PITCH * xy(columns as f64, dials.len().div_ceil(columns) as f64);
+    let size = |columns: usize| SPACING * xy(columns as f64, EIGHT.len().div_ceil(columns) as f64);
     let scale = |&columns: &usize| (1e3 * (frame.size_px() / size(columns)).min_element()) as u32;
     let columns = [2, 3, 8, 4].into_iter().max_by_key(scale).unwrap_or(4);
     frame.fit(canvas, size(columns) + 16.0, |page| {
-        for (index, dial) in dials.into_iter().enumerate() {
+        for (index, dial) in EIGHT.into_iter().enumerate() {
             let cell = xy((index % columns) as f64, (index / columns) as f64);
-            mount(frame, dial, (cell + 0.5) * PITCH - size(columns) / 2.0, 1.0, page);
+            mount(frame, dial, (cell + 0.5) * SPACING - size(columns) / 2.0, 1.0, page);
         }
     });
 }
@@ -37,7 +36,7 @@ pub fn draw_below_the_view(frame: &Frame, canvas: &mut Canvas) {
         return;
     }
     for (index, dial) in SIX.into_iter().enumerate() {
-        let from_edge_px = |places: usize| (places as f64 * PITCH + 122.0) * scale;
+        let from_edge_px = |places: usize| (places as f64 * SPACING + 122.0) * scale;
         let x = if index < 3 {
             from_edge_px(index)
         } else {
@@ -139,7 +138,7 @@ fn airspeed(frame: &Frame, face: &mut Canvas) {
     bold(face.ink(RED), 1.8, |face| {
         face.line(polar(96.0, angle_rad(limit)), polar(78.0, angle_rad(limit)))
     });
-    caption(face, -28.0, unit.0);
+    caption(face, -28.0, unit.name);
     needle(face, angle_rad(unit.of(now.calibrated_mps)), 86.0, 2.0);
 }
 
@@ -191,7 +190,7 @@ fn altimeter(frame: &Frame, face: &mut Canvas) {
     let unit = frame.settings.units().height;
     let altitude = unit.of(frame.now.place.geodetic().altitude_m);
     graduate(face, 0.0..TAU * 0.98, 49, 5, |tick| (tick / 5).to_string());
-    caption(face, -32.0, unit.0);
+    caption(face, -32.0, unit.name);
     face.ink(GREEN).text(xy(0.0, 32.0), 15.0, Align::Centre, &figure(altitude, 0));
     needle(face, TAU * altitude / 10_000.0, 52.0, 3.2);
     needle(face, TAU * altitude / 1000.0, 86.0, 1.8);
@@ -277,22 +276,12 @@ fn landing_aid(frame: &Frame, face: &mut Canvas) {
     face.ink(WHITE).circle(Point::ZERO, 7.0);
     let Some(beam) = &frame.beam else { return caption(face, 78.0, "ILS OFF") };
     caption(face, 78.0, &beam.runway.title());
-    let right = beam.right_deg.map(|deg| -deg / LOCALIZER_FULL_DEG);
-    for (deflection, way) in
-        [(right, Point::X), (beam.high_deg.map(|deg| deg / GLIDE_PATH_FULL_DEG), Point::Y)]
-    {
-        if let Some(middle) = deflection.map(|deflection| 60.0 * deflection.clamp(-1.0, 1.0) * way)
-        {
-            bold(face.ink(WHITE), 1.6, |face| {
-                face.line(middle - 64.0 * way.perp(), middle + 64.0 * way.perp())
-            });
+    for Needle { name, way, deflection } in beam.needles() {
+        if let Some(middle) = deflection.map(|deflection| 60.0 * deflection * way) {
+            let half = 64.0 * way.perp();
+            bold(face.ink(WHITE), 1.6, |face| face.line(middle - half, middle + half));
         } else {
-            face.ink(RED).text(
-                xy(-38.0, -36.0) + 76.0 * way * way.y,
-                14.0,
-                Align::Centre,
-                if way.x > 0.0 { "LOC" } else { "GS" },
-            );
+            face.ink(RED).text(xy(-38.0, -36.0 + 76.0 * way.y), 14.0, Align::Centre, name);
         }
     }
 }

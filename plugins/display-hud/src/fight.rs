@@ -134,7 +134,9 @@ pub fn short_name(thing: &Thing) -> String {
 /// In feet or metres when it is short.
 pub fn range_text(units: Units, range_m: f64) -> String {
     match units.distance.of(range_m) < 1.0 {
-        true => format!("{} {}", (units.height.of(range_m) / 10.0).round() * 10.0, units.height.0),
+        true => {
+            format!("{} {}", (units.height.of(range_m) / 10.0).round() * 10.0, units.height.name)
+        }
         false => units.distance.text(range_m, 1),
     }
 }

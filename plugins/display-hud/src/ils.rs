@@ -5,12 +5,11 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::land::{self, Runway};
 use serde::{Deserialize, Serialize};
 
-use crate::readings::{Readings, place};
+use crate::readings::{NAUTICAL_MILE_M, Readings, place};
 use crate::simplified;
 
-pub const LOCALIZER_FULL_DEG: f64 = 2.5;
-pub const GLIDE_PATH_FULL_DEG: f64 = 0.7;
-const NAUTICAL_MILE_M: f64 = 1852.0;
+const LOCALIZER_FULL_DEG: f64 = 2.5;
+const GLIDE_PATH_FULL_DEG: f64 = 0.7;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub enum Tuning {
@@ -31,6 +30,15 @@ pub struct Beam {
     pub right_deg: Option<f64>,
     /// How far it is above the glide path.
     pub high_deg: Option<f64>,
+}
+
+/// One of the ILS's two, which moves toward its beam.
+pub struct Needle {
+    pub name: &'static str,
+    /// On a display, for a positive deflection.
+    pub way: Point,
+    /// From -1 to 1, while its beam is heard.
+    pub deflection: Option<f64>,
 }
 
 impl Beam {
@@ -55,6 +63,18 @@ impl Beam {
             high_deg: (heard && short_of_it && range_m <= 10.0 * NAUTICAL_MILE_M)
                 .then_some(high_deg),
         }
+    }
+
+    pub fn needles(&self) -> [Needle; 2] {
+        let needle = |name, way, off_deg: Option<f64>, full_deg: f64| Needle {
+            name,
+            way,
+            deflection: off_deg.map(|off_deg| (off_deg / full_deg).clamp(-1.0, 1.0)),
+        };
+        [
+            needle("LOC", Point::X, self.right_deg, -LOCALIZER_FULL_DEG),
+            needle("GS", Point::Y, self.high_deg, GLIDE_PATH_FULL_DEG),
+        ]
     }
 
     pub fn bearing_rad(&self) -> f64 {

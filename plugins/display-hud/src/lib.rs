@@ -19,7 +19,7 @@ use crate::alarms::Alarms;
 use crate::fight::{Fight, News};
 use crate::ils::{Beam, Receiver, Tuning};
 use crate::map::Chart;
-use crate::readings::Readings;
+use crate::readings::{Readings, ned_axes};
 use crate::settings::Settings;
 
 const PAGES: [&str; 9] =
@@ -30,6 +30,7 @@ const GREY: Colour = [138, 150, 164, 255];
 const GREEN: Colour = [88, 255, 128, 255];
 const AMBER: Colour = [255, 190, 56, 255];
 const RED: Colour = [255, 72, 60, 255];
+const MAGENTA: Colour = [255, 120, 236, 255];
 const PANEL: Colour = [14, 18, 24, 255];
 
 /// What is shown in one frame, on any page.
@@ -50,6 +51,11 @@ impl Frame<'_> {
 
     fn size_px(&self) -> Point {
         xy(self.view.width_px, self.view.height_px)
+    }
+
+    fn to_body(&self, ned: Vec3) -> Vec3 {
+        let [north, east, down] = ned_axes(self.view);
+        north * ned.x + east * ned.y + down * ned.z
     }
 
     /// Draws a picture of a given size, about its own middle, as large as the viewport allows.

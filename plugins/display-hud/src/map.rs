@@ -9,11 +9,10 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::land::{self, Runway, Terrain};
 
 use crate::readings::bearing;
-use crate::{AMBER, Frame, WHITE};
+use crate::{AMBER, Frame, MAGENTA, WHITE};
 
 /// The relief has between this many cells and half as many from the middle to a corner.
 const CELLS: f64 = 72.0;
-const MAGENTA: Colour = [255, 120, 236, 255];
 
 /// The ground at the corners of a lattice of latitude and longitude, remembered between frames.
 #[derive(Default)]

@@ -3,7 +3,11 @@
 use std::f64::consts::TAU;
 
 use hardpoint_flight::earth::{Geodetic, Local};
+use hardpoint_plugin_api::description::EngineKind;
 use hardpoint_plugin_api::prelude::*;
+
+pub const FOOT_M: f64 = 0.3048;
+pub const NAUTICAL_MILE_M: f64 = 1852.0;
 
 /// A value that is missing reads as 0.
 macro_rules! value {
@@ -140,7 +144,7 @@ impl Readings {
     }
 
     pub fn is_jet(&self) -> bool {
-        self.engine == 2.0
+        self.engine == f64::from(EngineKind::Jet as u8)
     }
 
     /// From 0 to 1, if there is a tank.
@@ -183,17 +187,20 @@ impl Readings {
     }
 }
 
-/// A unit's name, and its size in SI units.
 #[derive(Clone, Copy)]
-pub struct Unit(pub &'static str, pub f64);
+pub struct Unit {
+    pub name: &'static str,
+    /// Its size in SI units.
+    si: f64,
+}
 
 impl Unit {
     pub fn of(self, si: f64) -> f64 {
-        si / self.1
+        si / self.si
     }
 
     pub fn text(self, si: f64, decimals: usize) -> String {
-        format!("{} {}", figure(self.of(si), decimals), self.0)
+        format!("{} {}", figure(self.of(si), decimals), self.name)
     }
 }
 
@@ -220,19 +227,19 @@ pub struct Units {
 
 impl Units {
     pub const AVIATION: Units = Units {
-        speed: Unit("KT", 1852.0 / 3600.0),
-        height: Unit("FT", 0.3048),
-        distance: Unit("NM", 1852.0),
-        climb: Unit("FT/MIN", 0.3048 / 60.0),
-        mass: Unit("LB", 0.453_592_37),
+        speed: Unit { name: "KT", si: NAUTICAL_MILE_M / 3600.0 },
+        height: Unit { name: "FT", si: FOOT_M },
+        distance: Unit { name: "NM", si: NAUTICAL_MILE_M },
+        climb: Unit { name: "FT/MIN", si: FOOT_M / 60.0 },
+        mass: Unit { name: "LB", si: 0.453_592_37 },
         metric: false,
     };
     pub const METRIC: Units = Units {
-        speed: Unit("KM/H", 1.0 / 3.6),
-        height: Unit("M", 1.0),
-        distance: Unit("KM", 1000.0),
-        climb: Unit("M/S", 1.0),
-        mass: Unit("KG", 1.0),
+        speed: Unit { name: "KM/H", si: 1.0 / 3.6 },
+        height: Unit { name: "M", si: 1.0 },
+        distance: Unit { name: "KM", si: 1000.0 },
+        climb: Unit { name: "M/S", si: 1.0 },
+        mass: Unit { name: "KG", si: 1.0 },
         metric: true,
     };
 

@@ -63,18 +63,22 @@ pub fn on(setting: f64) -> bool {
     setting >= 0.5
 }
 
+/// A switch that at -1 leaves a thing as is `usual`.
+pub fn on_or(setting: f64, usual: bool) -> bool {
+    if setting < -0.5 { usual } else { on(setting) }
+}
+
 impl Settings {
     /// The chosen style, with the player's changes.
     pub fn style(&self) -> Style {
         let style = STYLES[(self.style.round() as usize).min(STYLES.len() - 1)];
-        let chosen = |setting: f64, usual| if setting < -0.5 { usual } else { on(setting) };
         Style {
             half_width_deg: style.half_width_deg * self.size,
-            round_font: chosen(self.round_font, style.round_font),
-            boxes: chosen(self.boxes, style.boxes),
-            bank_scale: chosen(self.bank_scale, style.bank_scale),
-            cross: chosen(self.cross, style.cross),
-            caged: chosen(self.caged, style.caged),
+            round_font: on_or(self.round_font, style.round_font),
+            boxes: on_or(self.boxes, style.boxes),
+            bank_scale: on_or(self.bank_scale, style.bank_scale),
+            cross: on_or(self.cross, style.cross),
+            caged: on_or(self.caged, style.caged),
             ..style
         }
     }

@@ -8,6 +8,7 @@ use crate::settings::on;
 use crate::{AMBER, Frame, GREEN, GREY, RED, WHITE, scaled};
 
 const PAGE: Point = xy(360.0, 270.0);
+const ROW: f64 = 25.0;
 const WEAPONS_ROW: f64 = 52.0;
 const UNLIT: Colour = [34, 40, 50, 255];
 
@@ -18,9 +19,9 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    fn draw_taller(frame: &Frame, canvas: &mut Canvas, by: f64, fill_in: impl FnOnce(&mut Rows)) {
-        let y = -112.0 - by / 2.0;
-        frame.fit(canvas, PAGE + by * Point::Y, |page| fill_in(&mut Rows { page, y }));
+    fn draw(frame: &Frame, canvas: &mut Canvas, taller_by: f64, fill_in: impl FnOnce(&mut Rows)) {
+        let y = -112.0 - taller_by / 2.0;
+        frame.fit(canvas, PAGE + taller_by * Point::Y, |page| fill_in(&mut Rows { page, y }));
     }
 
     /// A tile for each kind of store, with the selected one lit.
@@ -41,7 +42,7 @@ impl Rows<'_> {
     fn text(&mut self, name: &str, text: &str) {
         self.page.ink(GREY).text(xy(-162.0, self.y), 11.0, Align::Left, name);
         self.page.ink(WHITE).text(xy(162.0, self.y), 12.0, Align::Right, text);
-        self.y += 25.0;
+        self.y += ROW;
     }
 
     /// A share from 0 to 1, and a figure.
@@ -87,7 +88,7 @@ fn coordinate(angle_rad: f64, letters: [char; 2]) -> String {
 pub fn panel(frame: &Frame, canvas: &mut Canvas) {
     let (now, place) = (&frame.now, frame.now.place.geodetic());
     let autopilot = crate::autopilot::mode_line();
-    Rows::draw_taller(frame, canvas, 25.0, |rows| {
+    Rows::draw(frame, canvas, ROW, |rows| {
         rows.text("AUTOPILOT", autopilot.as_deref().unwrap_or("OFF"));
         rows.throttle(frame);
         rows.fuel(frame);
@@ -107,7 +108,7 @@ pub fn stores(frame: &Frame, canvas: &mut Canvas) {
     let left_s = (now.fuel_flow_kgps > 1e-6).then(|| now.fuel_kg / now.fuel_flow_kgps);
     let or_dashes = |text: Option<String>| text.unwrap_or("--".into());
     let armed = now.stores_kg > 0.0 || now.weapon_line().is_some();
-    Rows::draw_taller(frame, canvas, WEAPONS_ROW * f64::from(armed), |rows| {
+    Rows::draw(frame, canvas, WEAPONS_ROW * f64::from(armed), |rows| {
         if armed {
             rows.weapons(now);
         }
@@ -156,9 +157,9 @@ pub fn lamps(frame: &Frame, canvas: &mut Canvas) {
 pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
     let (now, units) = (&frame.now, frame.settings.units());
     let mut cells = vec![
-        (figure(units.speed.of(now.calibrated_mps), 0), units.speed.0),
-        (figure(units.height.of(now.place.geodetic().altitude_m), 0), units.height.0),
-        (units.climb_figure(now.climb_mps()), units.climb.0),
+        (figure(units.speed.of(now.calibrated_mps), 0), units.speed.name),
+        (figure(units.height.of(now.place.geodetic().altitude_m), 0), units.height.name),
+        (units.climb_figure(now.climb_mps()), units.climb.name),
         (bearing(now.heading_rad), "HDG"),
     ];
     if now.has_engine() {

@@ -1,7 +1,6 @@
 // Faces are dark and hide what is behind them. The lines on them are found for each pixel, from
 // its distance to the nearest, so they are smooth and cost no geometry.
 
-const GLOSS = 1.0;
 const GLOW = 3.0;
 const CLOUD = 4.0;
 

@@ -12,7 +12,7 @@ const SPEED_BAND_MPS: f64 = 10.0;
 
 pub fn draw(glass: &Glass, pane: &mut Canvas) {
     let mut layer = pane.layer();
-    layer.ink(super::guidance::MAGENTA);
+    layer.ink(crate::MAGENTA);
     let beam = glass.beam.as_ref().filter(|_| on(glass.settings.director));
     if let Some(cue) = autopilot::cue().or_else(|| beam_cue(glass, beam?)) {
         wings(glass, &cue, &mut layer);

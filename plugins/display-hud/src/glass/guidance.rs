@@ -3,10 +3,9 @@
 use hardpoint_plugin_api::prelude::*;
 
 use super::Glass;
-use crate::ils::{Beam, GLIDE_PATH_FULL_DEG, LOCALIZER_FULL_DEG};
+use crate::ils::{Beam, Needle};
 use crate::settings::on;
 
-pub const MAGENTA: Colour = [255, 120, 236, 255];
 /// How far a needle moves at full scale.
 const FULL_SCALE: f64 = 7.0 / 8.0 * NEEDLE_FIELD;
 /// The half-width of the square, about the flight path marker, that the needles move in.
@@ -15,16 +14,11 @@ const NEEDLE_FIELD: f64 = 0.36;
 pub fn draw(glass: &Glass, pane: &mut Canvas) {
     let Some(beam) = &glass.beam else { return };
     let marker = glass.marker().0;
-    let needles = [
-        (beam.right_deg.map(|deg| -deg / LOCALIZER_FULL_DEG), Point::X, "NO LOC"),
-        (beam.high_deg.map(|deg| deg / GLIDE_PATH_FULL_DEG), Point::Y, "NO GS"),
-    ];
     let mut layer = pane.layer();
-    layer.ink(MAGENTA);
-    for (row, (deflection, way, flag)) in needles.into_iter().enumerate() {
+    layer.ink(crate::MAGENTA);
+    for (row, Needle { name, way, deflection }) in beam.needles().into_iter().enumerate() {
         if let Some(deflection) = deflection {
-            let (middle, half) =
-                (marker + way * FULL_SCALE * deflection.clamp(-1.0, 1.0), 0.17 * way.perp());
+            let (middle, half) = (marker + way * FULL_SCALE * deflection, 0.17 * way.perp());
             layer.line(middle - half, middle + half);
             for end in [middle - half, middle + half] {
                 layer.line(end - 0.012 * way, end + 0.012 * way);
@@ -35,7 +29,7 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) {
                 at + Point::Y * 1.2 * glass.letter * row as f64,
                 0.8 * glass.letter,
                 Align::Right,
-                flag,
+                &format!("NO {name}"),
             );
         }
     }

@@ -20,7 +20,6 @@ use style::Kind;
 pub use style::{STYLES, Style};
 
 use crate::Frame;
-use crate::readings::ned_axes;
 use crate::settings::on;
 
 /// The flight path marker stops this far from the centre.
@@ -66,11 +65,6 @@ impl<'a> Glass<'a> {
     fn direction(&self, point: Point) -> Vec3 {
         let across = (point - self.boresight()) * self.reach;
         vec3(1.0, across.x, across.y)
-    }
-
-    fn to_body(&self, ned: Vec3) -> Vec3 {
-        let [north, east, down] = ned_axes(self.view);
-        north * ned.x + east * ned.y + down * ned.z
     }
 
     /// A point stopped at the edge, and whether it had to be.

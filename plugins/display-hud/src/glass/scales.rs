@@ -7,6 +7,8 @@ use crate::readings::figure;
 use crate::settings::on;
 
 const TICK: f64 = 0.028;
+/// The height above the ground is shown below this, which is 2,500 ft.
+const RADAR_HEIGHT_M: f64 = 760.0;
 
 pub fn draw(glass: &Glass, pane: &mut Canvas) {
     speed_and_altitude(glass, pane);
@@ -21,6 +23,11 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) {
 /// The indices of the ticks within `reach` of a value.
 fn ticks(value: f64, reach: f64, step: f64) -> std::ops::RangeInclusive<i64> {
     ((value - reach) / step).ceil() as i64..=((value + reach) / step).floor() as i64
+}
+
+/// For text that runs to the right if `side` is 1, or to the left.
+fn align(side: f64) -> Align {
+    if side > 0.0 { Align::Left } else { Align::Right }
 }
 
 /// A scale that slides past an index.
@@ -41,7 +48,6 @@ impl Tape {
     fn draw(&self, glass: &Glass, pane: &mut Canvas) {
         let Tape { index, side, value, step, spacing, .. } = *self;
         let (kind, half, letter) = (glass.style.kind, glass.style.tape_half_length, glass.letter);
-        let align = if side > 0.0 { Align::Left } else { Align::Right };
         let labelled = if kind == Kind::Classic { 10 } else { 5 };
         for tick in ticks(value, half / spacing.abs() * step, step)
             .filter(|&tick| tick as f64 * step >= self.least)
@@ -50,7 +56,7 @@ impl Tape {
             pane.line(at, at + Point::X * side * TICK * if tick % 5 == 0 { 1.6 } else { 0.8 });
             if tick % labelled == 0 && (at.y - index.y).abs() > 1.5 * letter {
                 let label = figure(tick as f64 * step / self.labelled_in, 0);
-                pane.text(at + Point::X * side * 2.3 * TICK, 0.85 * letter, align, &label);
+                pane.text(at + Point::X * side * 2.3 * TICK, 0.85 * letter, align(side), &label);
             }
         }
         if kind != Kind::F16 {
@@ -93,7 +99,6 @@ fn speed_and_altitude(glass: &Glass, pane: &mut Canvas) {
     let right = Point::from(style.scale_at);
     let left = right * xy(-1.0, 1.0);
     let outward = if style.kind == Kind::Classic { -1.0 } else { 1.0 };
-    let align = |side: f64| if side > 0.0 { Align::Left } else { Align::Right };
 
     let below = if style.boxes {
         boxed(left, -outward, letter, [&figure(speed, 0), ""], pane);
@@ -145,9 +150,9 @@ fn speed_and_altitude(glass: &Glass, pane: &mut Canvas) {
     let caption = |side: f64| xy(side * 0.35 * letter, below);
     let kind = if units.metric { format!("KM/H {mark}") } else { format!("K{mark}AS") };
     pane.text(left + caption(-outward), 0.75 * letter, align(-outward), &kind);
-    let height = match now.airborne() && now.height_m < 760.0 {
+    let height = match now.airborne() && now.height_m < RADAR_HEIGHT_M {
         true => format!("R {}", units.height.text(now.height_m, 0)),
-        false => units.height.0.into(),
+        false => units.height.name.into(),
     };
     pane.text(right + caption(outward), 0.75 * letter, align(outward), &height);
 }

@@ -8,13 +8,13 @@ use hardpoint_plugin_api::prelude::*;
 use hardpoint_plugin_api::sdk::ballistics::{BallisticsLink, GunSolution, Impact, Weapon};
 
 use super::{Glass, Kind};
-use crate::readings::figure;
-use crate::settings::on;
+use crate::readings::{FOOT_M, figure};
+use crate::settings::{on, on_or};
 
-/// Each tick of the pipper's ring stands for 1,000 ft.
-const TICK_M: f64 = 304.8;
-/// The trail has a bar every 1,500 ft, and three in all.
-const BAR_M: f64 = 457.2;
+/// What each tick of the pipper's ring stands for.
+const TICK_M: f64 = 1000.0 * FOOT_M;
+/// From one of the trail's three bars to the next.
+const BAR_M: f64 = 1500.0 * FOOT_M;
 
 /// Gives the place of the pipper, if there is one.
 pub fn draw(glass: &Glass, pane: &mut Canvas) -> Option<Point> {
@@ -25,7 +25,7 @@ pub fn draw(glass: &Glass, pane: &mut Canvas) -> Option<Point> {
     let lead = fight.lead(now).zip(fight.target).filter(|_| !on(now.intel));
     if now.weapon() == Weapon::Gun {
         let usual = glass.style.kind == Kind::F16 || lead.is_none();
-        if if glass.settings.trail < -0.5 { usual } else { on(glass.settings.trail) } {
+        if on_or(glass.settings.trail, usual) {
             bullet_trail(glass, pane);
         }
     }
