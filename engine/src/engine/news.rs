@@ -6,7 +6,7 @@ use super::Engine;
 use crate::Version;
 
 /// The kinds of event that tell of something wrong.
-const TROUBLES: [&str; 10] = [
+const TROUBLES: [&str; 11] = [
     "model-rejected",
     "model-warning",
     "scenario-rejected",

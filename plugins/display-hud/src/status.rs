@@ -155,6 +155,7 @@ pub fn lamps(frame: &Frame, canvas: &mut Canvas) {
 
 /// A strip at the bottom right, and the alarms' words.
 pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
+    const CELL: f64 = 74.0;
     let (now, units) = (&frame.now, frame.settings.units());
     let mut cells = vec![
         (figure(units.speed.of(now.calibrated_mps), 0), units.speed.name),
@@ -165,9 +166,10 @@ pub fn overlay(frame: &Frame, canvas: &mut Canvas) {
     if now.has_engine() {
         cells.push((figure(now.throttle_percent(), 0), "THR"));
     }
-    let scale = (frame.size_px() / xy(900.0, 720.0)).min_element().max(0.62);
+    let scale = (frame.size_px() / xy(900.0, 720.0)).min_element();
+    // It stays large enough to read, for as long as it fits.
+    let scale = scale.max(0.62).min(frame.view.width_px / (CELL * cells.len() as f64 + 32.0));
     scaled(canvas, frame.size_px() - 12.0 * scale, scale, |strip| {
-        const CELL: f64 = 74.0;
         let half = xy(CELL * cells.len() as f64 / 2.0 + 4.0, 24.0);
         strip.fill(&Canvas::rectangle(-half, half), [10, 14, 20, 185]);
         for (index, (number, name)) in cells.iter().rev().enumerate() {

@@ -101,7 +101,7 @@ fn broken(error: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("it is not a whole glTF 2.0 file: {error}")
 }
 
-/// The library refuses some of what the format allows, so it is shown only what it needs.
+/// The library refuses much that exporters write, so it is shown only what it needs.
 fn parse(text: &str) -> Result<(Document, Value)> {
     let mut json = Value::Object(serde_json::from_str(text).map_err(broken)?);
     // Only the first version of the format keeps its meshes by name.
@@ -125,6 +125,10 @@ fn parse(text: &str) -> Result<(Document, Value)> {
             is_for_looks,
             "it needs the extension {name}; export it without that, and with no compression"
         );
+    }
+    for accessor in &mut root.accessors {
+        // Some exporters leave out these bounds, which are not used here.
+        (accessor.min, accessor.max) = (Some(json!([0, 0, 0])), Some(json!([0, 0, 0])));
     }
     for mesh in &mut root.meshes {
         mesh.primitives.retain_mut(|primitive| {
