@@ -11,7 +11,7 @@ use super::history::Earlier;
 use super::objects::supply;
 use super::rescue::Trust;
 use super::{Action, Engine};
-use crate::{TICKS_PER_S, Version, World};
+use crate::{TICKS_PER_S, Version, World, ticks};
 
 const USUAL_REWIND_S: f64 = 10.0;
 /// Inputs further apart than this belong to different manoeuvres. The response lasts as long again.
@@ -35,8 +35,7 @@ impl Engine {
             .filter(|&seconds| seconds >= 0.0)
             .context("`rewind` takes a number of seconds")?;
         let (now_s, tick) = (self.world.day().time_s(), self.world.day().tick);
-        let world =
-            self.world_at(tick.saturating_sub((seconds * TICKS_PER_S as f64).round() as u64))?;
+        let world = self.world_at(tick.saturating_sub(ticks(seconds)))?;
         let world = self.with_present_code(world)?;
         self.plan.aircraft.clone_from(&world.model().version.id);
         self.jump(world, Earlier::Kept)?;
@@ -89,8 +88,8 @@ impl Engine {
         let oldest = segments.clone().last().map_or(now, |segment| segment.keyframe.day.tick);
         let mut inputs = VecDeque::new();
         for input @ (tick, _) in segments.flat_map(|segment| segment.actions.iter().rev()) {
-            let apart = |other: Option<&(u64, Action)>, ticks| {
-                other.is_some_and(|(other, _)| other - tick > ticks)
+            let apart = |other: Option<&(u64, Action)>, most| {
+                other.is_some_and(|(other, _)| other - tick > most)
             };
             if apart(inputs.front(), GAP_TICKS) || apart(inputs.back(), LONGEST_TICKS) {
                 break;

@@ -70,8 +70,11 @@ impl Engine {
 
     fn dispatch(&mut self, line: &str, name: &str, arguments: &str) -> Result<()> {
         if let Some((_, usage, _, run)) = COMMANDS.iter().find(|(known, ..)| *known == name) {
-            let is_optional = usage.is_empty() || usage.starts_with('[');
-            ensure!(is_optional || !unquoted(arguments).is_empty(), "`{name}` takes {usage}");
+            match (*usage, unquoted(arguments)) {
+                ("", given) => ensure!(given.is_empty(), "`{name}` takes no argument"),
+                (_, "") => ensure!(usage.starts_with('['), "`{name}` takes {usage}"),
+                _ => {}
+            }
             return run(self, arguments);
         }
         let is_it = |command: &Command| command.name == name;

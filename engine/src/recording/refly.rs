@@ -9,7 +9,7 @@ use hardpoint_scenery::Scenery;
 use super::{Chunk, End, Recording, frame, kind};
 use crate::objects::Codes;
 use crate::world::Keyframe;
-use crate::{Action, Catalog, Engine, Model, Supply, TICK_S, TICKS_PER_S, Version, World};
+use crate::{Action, Catalog, Engine, Model, Supply, TICK_S, TICKS_PER_S, Version, World, ticks};
 
 impl Recording {
     /// Flies these chunks, of which the first that matters is a keyframe, and shows each other chunk
@@ -81,7 +81,7 @@ impl Recording {
     /// Gives the engine the flight as it was at a time, to fly on with the plugins that are here now.
     pub fn hand_over(&self, engine: &mut Engine, time_s: f64) -> Result<()> {
         ensure!(!self.heading.start.served, "a server's recording has no aircraft to take over");
-        let end = self.place_of((time_s * TICKS_PER_S as f64).round() as u64);
+        let end = self.place_of(ticks(time_s));
         let start = self
             .latest(&[kind::JUMP, kind::KEYFRAME], end)
             .context("the flight has not begun by then")?;

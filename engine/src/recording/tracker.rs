@@ -12,7 +12,7 @@ use super::course::Course;
 use super::frame::{Condition, Frame, Identity, Number, Row};
 use super::roster::{Actor, Roster};
 use super::{Role, kind, role_key, write_chunk};
-use crate::{TICKS_PER_S, Version, World};
+use crate::{TICKS_PER_S, Version, World, ticks};
 
 /// An object's course is given again when it is out by this much, and this share of its way since.
 const SLACK_M: f64 = 0.1;
@@ -119,10 +119,9 @@ impl Tracker {
     /// None if there is nothing new to say of it.
     fn row(&self, world: &World, handle: u64, seen: &Seen, tick: u64) -> Option<Row> {
         let (thing, name) = (world.thing(handle)?, world.call_sign(handle));
-        let age_ticks = (thing.age_s * TICKS_PER_S as f64).round() as u64;
         let identity = Identity {
             role: seen.role,
-            born_tick: world.day().tick - age_ticks,
+            born_tick: world.day().tick - ticks(thing.age_s),
             owner: thing.owner,
             team: thing.team,
             name: name.into(),

@@ -212,8 +212,12 @@ fn why_unknown(word: &str) -> String {
     }
     let commands = grammar.get_subcommands().map(|command| command.get_name());
     let known = commands.chain(mission::names().map(|it| it as &str));
-    format!(
-        "there is no command or scenario `{word}`{}",
-        hardpoint_files::did_you_mean(word, known)
-    )
+    match hardpoint_files::did_you_mean(word, known) {
+        near if near.is_empty() => {
+            format!(
+                "there is no command or scenario `{word}`; an aircraft is named with --aircraft"
+            )
+        }
+        near => format!("there is no command or scenario `{word}`{near}"),
+    }
 }

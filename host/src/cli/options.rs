@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::Args;
 use hardpoint_engine::world::MOST_AIRCRAFT;
 use hardpoint_engine::{Catalog, Engine, Launch, Start, as_path};
@@ -60,7 +60,7 @@ pub struct FlightOptions {
     #[arg(long, value_name = "'SECONDS COMMAND [ARGS]'")]
     pub at: Vec<At>,
     /// Lasts exactly this many simulated seconds
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     pub seconds: Option<f64>,
     /// Copies of the aircraft, each fully simulated
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MOST_AIRCRAFT as i64))]
@@ -116,6 +116,16 @@ pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
     sides.ok_or("give WIDTHxHEIGHT in pixels, each from 1 to 8192, as in 1280x720")
 }
 
+/// What to do with a file of another kind that was given as a scenario, going by its name.
+fn misplaced(file: &str) -> Option<Error> {
+    let remedy = match &*Path::new(file).extension()?.to_str()?.to_lowercase() {
+        "rec" => format!("a recording plays with `hardpoint replay {file}`"),
+        "json" => format!("a saved flight is taken up with --at '0 load {file}'"),
+        _ => return None,
+    };
+    Some(anyhow!("{file} is not a scenario file; {remedy}"))
+}
+
 impl Setup {
     /// The aircraft's id or path.
     pub fn aircraft(&self) -> &str {
@@ -157,7 +167,10 @@ impl Setup {
     pub fn start(&self, scenario: Scenario) -> Result<Start> {
         let mut start = Start { airport: self.airport.clone(), ..Start::of(scenario, &[]) };
         for (name, value) in &self.sets {
-            ensure!(!value.is_nan(), "--set {name}: its value is not a number");
+            ensure!(
+                !value.is_nan(),
+                "--set {name}: its value is not a number; write it as in 0.5, with no unit"
+            );
             if let Some(other) =
                 start.sets.insert(name.clone(), *value).filter(|other| other != value)
             {
@@ -192,7 +205,7 @@ impl FlightOptions {
     pub fn start(&self) -> Result<Start> {
         let mut start = self.setup.start(Scenario::FreeFlight)?;
         if let Some(name) = &self.scenario {
-            start = start.with_scenario(name)?;
+            start = start.with_scenario(name).map_err(|error| misplaced(name).unwrap_or(error))?;
         }
         start.served = self.net.dedicated;
         Ok(Start { count: self.count as usize, seed: self.seed.unwrap_or(start.seed), ..start })

@@ -64,6 +64,9 @@ pub(super) fn run(options: &Options, game: &Game) -> Result<u8> {
             output::tell(&format!("{shown} is damaged at byte {at}; it plays to {seconds:.1} s"))
         }
     }
+    if options.seek > seconds {
+        output::tell(&format!("warning: --seek is past the end of {shown}, at {seconds:.1} s"));
+    }
     let scenery = options.setup.scenery.clone().or(recording.heading.scenery.clone());
     let setup = Setup { scenery, ..options.setup.clone() };
     if options.is_watched() {

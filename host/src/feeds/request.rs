@@ -1,10 +1,9 @@
 //! One line of a script.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use hardpoint_engine::ticks;
 use hardpoint_files::did_you_mean;
 use serde_json::{Map, Value};
-
-use crate::session::script::tick_at;
 
 const KEYS: [&str; 5] = ["set", "commands", "watch", "ticks", "seconds"];
 /// About a year.
@@ -43,9 +42,12 @@ impl Request {
                         whole.context("`ticks` takes a whole number, 0 or more")? as u64;
                 }
                 ("seconds", _) => {
-                    request.ticks = tick_at(count.context("`seconds` takes a number, 0 or more")?);
+                    request.ticks = ticks(count.context("`seconds` takes a number, 0 or more")?);
                 }
-                _ => bail!("there is no key `{key}`{}", did_you_mean(&key, KEYS)),
+                _ => {
+                    let (all, near) = (KEYS.join(", "), did_you_mean(&key, KEYS));
+                    bail!("there is no key `{key}` (there are {all}){near}")
+                }
             }
         }
         Ok(request)

@@ -2,17 +2,17 @@
 //! so they take no memory, and a game process that takes over has the same ones, whatever has become
 //! of the file or of the aircraft.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{BufReader, BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use hardpoint_engine::plugins::Store;
-use hardpoint_engine::{Engine, Role, ValueId, ValueInfo};
+use hardpoint_engine::{Engine, Role, ValueId, ValueInfo, ticks};
 use hardpoint_files::Csv;
 use serde::{Deserialize, Serialize};
 
-use super::script::tick_at;
 use crate::cli::output;
 
 const TIME: &str = "time/sim-s";
@@ -90,43 +90,66 @@ impl Column {
     }
 }
 
-/// Each column that has a name, but for that of the time.
-fn columns(engine: &Engine, csv: &Csv, time: usize) -> Result<Vec<Column>> {
+/// The columns that name a value, and the names of the others. That of the time is neither.
+fn named_columns<'a>(engine: &Engine, csv: &'a Csv, time: usize) -> (Vec<Column>, Vec<&'a str>) {
     let known = engine.values();
-    let column = |(place, name): (usize, &String)| {
-        let in_any_case = || known.iter().find(|value| value.name.eq_ignore_ascii_case(name));
-        let described = engine.describe(name);
-        let value = described
-            .or_else(|error| in_any_case().cloned().ok_or_else(|| csv.header_error(error)))?;
-        Ok(Column { place, value, last: None })
-    };
-    let headers = csv.headers().iter().enumerate();
-    headers.filter(|&(place, name)| place != time && !name.is_empty()).map(column).collect()
+    let in_any_case = known.iter().rev().map(|value| (value.name.to_ascii_lowercase(), value));
+    let in_any_case: HashMap<_, _> = in_any_case.collect();
+    let exact: HashMap<_, _> = known.iter().map(|value| (value.name, value)).collect();
+    let (mut columns, mut unknown) = (Vec::new(), Vec::new());
+    let headers = csv.headers().iter().map(String::as_str).enumerate();
+    for (place, name) in headers.filter(|&(place, name)| place != time && !name.is_empty()) {
+        match exact.get(name).or_else(|| in_any_case.get(&name.to_ascii_lowercase())) {
+            Some(&value) => columns.push(Column { place, value: value.clone(), last: None }),
+            None => unknown.push(name),
+        }
+    }
+    (columns, unknown)
+}
+
+/// The columns to take, in the order in which they are set, and whether the file is a trace.
+fn input_columns(
+    engine: &Engine,
+    csv: &Csv,
+    time: usize,
+    path: &Path,
+) -> Result<(Vec<Column>, bool)> {
+    let (mut columns, unknown) = named_columns(engine, csv, time);
+    // A whole trace says what happened as well as what was done. Only what was done is an input.
+    let derived = columns.iter().map(|column| &column.value).find(|value| !value.is_writable());
+    let is_trace = derived.is_some();
+    if let Some(ValueInfo { name, .. }) = derived {
+        let shown = path.display();
+        output::tell(&format!(
+            "{shown}: `{name}` cannot be set, so this is a trace: only its controls, weather and parameters are taken"
+        ));
+        if let Some(first) = unknown.first() {
+            let count = unknown.len();
+            output::tell(&format!(
+                "{shown}: this flight has no value for {count} of its columns, such as `{first}`"
+            ));
+        }
+        columns.retain(|column| matches!(column.value.role, Role::Control | Role::Input));
+    } else {
+        let described = unknown.iter().try_for_each(|name| engine.describe(name).map(drop));
+        described.map_err(|error| csv.header_error(error))?;
+        let mut seen = HashSet::new();
+        if let Some(again) = columns.iter().find(|column| !seen.insert(column.value.id)) {
+            bail!(csv.header_error(format!("`{}` has two columns; keep one", again.value.name)));
+        }
+    }
+    let none = "no column names a value that can be set, such as `controls/pitch`";
+    ensure!(!columns.is_empty(), csv.header_error(none));
+    // A trim moves its control, so it goes first.
+    columns.sort_by_key(|column| !column.is_trim());
+    Ok((columns, is_trace))
 }
 
 /// Each number holds from its row's time until the column's next. An empty cell changes nothing.
 fn convert(engine: &Engine, path: &Path, changes_path: &Path) -> Result<Contents> {
     let mut csv = Csv::open(path, &[TIME])?;
     let time = csv.required(TIME)?;
-    let mut columns = columns(engine, &csv, time)?;
-    // A whole trace says what happened as well as what was done. Only what was done is an input.
-    let derived = columns.iter().find(|column| !column.value.is_writable());
-    let is_trace = derived.is_some();
-    if let Some(derived) = derived {
-        output::tell(&format!(
-            "{}: `{}` cannot be set, so this is a trace: only its controls, weather and parameters are taken",
-            path.display(),
-            derived.value.name
-        ));
-        columns.retain(|column| matches!(column.value.role, Role::Control | Role::Input));
-    }
-    if columns.is_empty() {
-        let cause = "no column names a value that can be set, such as `controls/pitch`";
-        return Err(csv.header_error(cause).into());
-    }
-    // A trim moves its control, so it goes first.
-    columns.sort_by_key(|column| !column.is_trim());
-
+    let (mut columns, is_trace) = input_columns(engine, &csv, time, path)?;
     let unwritable = || format!("cannot write {}", changes_path.display());
     let mut out = BufWriter::new(File::create(changes_path).with_context(unwritable)?);
     let values = columns.iter().map(|column| column.value.id).collect();
@@ -144,7 +167,7 @@ fn convert(engine: &Engine, path: &Path, changes_path: &Path) -> Result<Contents
             // A trace repeats every value in every row. In any other file a repeat is meant.
             if column.last.replace(value) != Some(value) || !is_trace || trimmed {
                 trimmed |= column.is_trim();
-                let change = Change { tick: tick_at(time_s), column: index, value };
+                let change = Change { tick: ticks(time_s), column: index, value };
                 out.write_all(postcard::to_slice(&change, &mut [0; CHANGE_BYTES])?)
                     .with_context(unwritable)?;
                 (contents.changes, contents.last_tick) = (contents.changes + 1, change.tick);

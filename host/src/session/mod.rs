@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Error, Result, anyhow};
 pub use guard::Guard;
 use hardpoint_engine::blackbox::Panel;
-use hardpoint_engine::{Engine, Event, Message};
+use hardpoint_engine::{Engine, Event, Message, ticks};
 use hardpoint_plugin_api::description::Command;
 use log::Log;
 pub use photographer::{Photographer, USUAL_SIZE, picture_commands};
@@ -106,7 +106,7 @@ impl Session {
         // The count of the steps that are done outlives the game process, so that none is done twice.
         let script =
             Script::open(&engine, options, &run, Panel::current().script_done.load(Relaxed))?;
-        let every_ticks = script::tick_at(options.every).max(1);
+        let every_ticks = ticks(options.every).max(1);
         let log = Log::open(&run, options.events.as_deref(), resumed)?;
         let mut session = Session {
             net: None,
@@ -122,7 +122,7 @@ impl Session {
                 .map(|path| Trace::open(path, every_ticks, &engine, &run))
                 .transpose()?,
             record: Record::open(options, &engine, &run)?,
-            end_tick: options.seconds.map(script::tick_at),
+            end_tick: options.seconds.map(ticks),
             engine,
             resumed,
             run,

@@ -4,16 +4,11 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::Result;
-use hardpoint_engine::{Engine, TICKS_PER_S, ValueId};
+use hardpoint_engine::{Engine, ValueId, ticks};
 use hardpoint_files::number;
 
 use super::inputs::Inputs;
 use crate::cli::FlightOptions;
-
-/// The tick nearest to a time.
-pub fn tick_at(time_s: f64) -> u64 {
-    (time_s * TICKS_PER_S as f64).round() as u64
-}
 
 /// One `--at`.
 #[derive(Clone, Debug)]
@@ -30,7 +25,7 @@ impl std::str::FromStr for At {
         let time_s = number(time).filter(|&time_s| time_s >= 0.0 && !line.is_empty());
         let time_s =
             time_s.ok_or("give a time in seconds and then a command, as in '5 aircraft f16'")?;
-        Ok(At { tick: tick_at(time_s), line: line.trim().into() })
+        Ok(At { tick: ticks(time_s), line: line.trim().into() })
     }
 }
 
@@ -54,8 +49,8 @@ impl Script {
             options.inputs.as_ref().map(|path| Inputs::open(engine, path, run)).transpose()?;
         let mut commands = options.at.clone();
         commands.sort_by_key(|at| at.tick);
-        let ticks = commands.iter().map(|at| at.tick).chain(inputs.as_ref().map(Inputs::last_tick));
-        let last_tick = ticks.max().unwrap_or(0);
+        let due = commands.iter().map(|at| at.tick).chain(inputs.as_ref().map(Inputs::last_tick));
+        let last_tick = due.max().unwrap_or(0);
         let mut script = Script { inputs, commands: commands.into(), last_tick };
         (0..done).try_for_each(|_| script.take_due(u64::MAX).map(drop))?;
         Ok(script)

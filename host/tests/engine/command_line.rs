@@ -3,7 +3,7 @@
 use hardpoint_flight::earth::Local;
 use hardpoint_scenery::{DEFAULT_SEED, Scenery};
 
-use crate::common::{Home, hardpoint, words};
+use crate::common::{Home, Report, hardpoint, words};
 
 const ROUGH: &str =
     "run --aircraft f16 --seconds 8 --set weather/turbulence=0.6 --set wind/east-mps=8";
@@ -39,6 +39,25 @@ fn a_trace_flies_the_same_flight_again_as_inputs() {
 }
 
 #[test]
+fn a_trace_of_one_aircraft_gives_another_its_controls() {
+    let home = Home::new();
+    home.json(&words(
+        "run --aircraft f16 --seconds 1 --at '1 set controls/roll 0.2' --trace a.csv",
+    ));
+    let output = home.output(&words("run --aircraft navion --seconds 1 --inputs a.csv --json"));
+    assert_eq!(Report::of(&output).value("controls/roll"), 0.2);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("such as `f16/"));
+}
+
+#[test]
+fn a_recording_or_a_save_that_is_given_as_a_scenario_says_how_to_open_it() {
+    let home = Home::new();
+    home.json(&words("run --seconds 0 --record a.rec --at '0 save a.json'"));
+    assert!(home.failure(&words("run a.rec")).contains("`hardpoint replay a.rec`"));
+    assert!(home.failure(&words("run a.json")).contains("--at '0 load a.json'"));
+}
+
+#[test]
 fn inputs_hold_until_the_next_row_however_the_file_was_saved() {
     let home = Home::new();
     let scripted = home.json(&words("run --seconds 3 --at '1 set controls/roll 0.25' --at '2 set controls/roll 0' --at '2 set controls/throttle 1'"));
@@ -57,6 +76,7 @@ fn inputs_hold_until_the_next_row_however_the_file_was_saved() {
         ("time/sim-s,controls/rol\n1,0\n", "did you mean `controls/roll`"),
         ("time/sim-s,controls/roll\n2,0\n1,0\n", "in.csv:3"),
         ("time/sim-s,controls/roll\n1,0\n2,7\n", "the most is 1"),
+        ("time/sim-s,controls/roll,Controls/Roll\n1,0,1\n", "`controls/roll` has two columns"),
     ] {
         home.write("in.csv", file);
         let error = home.failure(&words("run --inputs in.csv"));
@@ -84,6 +104,7 @@ fn a_command_that_cannot_be_carried_out_says_what_it_lacks() {
         ("run --at '0 pause'", "`pause` works only in a window"),
         ("run --at '0 say hello'", "`say` needs a multiplayer game"),
         ("run --at '0 save'", "`save` takes FILE"),
+        ("run --at '0 restart runway'", "`restart` takes no argument"),
         ("run --at '0 aircraft \"\"'", "`aircraft` takes ID|PATH|next|previous"),
         ("serve --port udp:127.0.0.1:0 --at '0 view chase'", "a server draws none"),
     ] {
