@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use hardpoint_files::{Spanned, did_you_mean};
+use anyhow::{Context, Result, bail, ensure};
+use hardpoint_files::{Spanned, did_you_mean, nearest};
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::object::OBJECT;
-use hardpoint_plugin_api::description::Physics;
+use hardpoint_plugin_api::description::{Command, Physics};
 use hardpoint_scenery::mission::orders;
 use hardpoint_scenery::{Airfield, Mission, Scenario, Scenery};
 
@@ -19,15 +19,14 @@ use crate::{Catalog, Fault, Start, ValueInfo, World};
 struct Vocabulary {
     id: String,
     values: Vec<ValueInfo>,
-    commands: Vec<String>,
+    commands: Vec<Command>,
 }
 
 impl Vocabulary {
     fn of_aircraft(catalog: &Catalog, scenery: &Arc<Scenery>, id: &str) -> Result<Self> {
         let model = catalog.model(id)?;
         let aboard = catalog.aboard().flat_map(|(_, description)| &description.commands);
-        let commands =
-            aboard.chain(&model.description.commands).map(|it| it.name.clone()).collect();
+        let commands = aboard.chain(&model.description.commands).cloned().collect();
         let mut values =
             World::start(model, scenery.clone(), &Start::of(Scenario::OpenAir, &[]))?.values();
         values.extend(fitted_values(catalog).map(|(info, _)| info));
@@ -41,7 +40,7 @@ impl Vocabulary {
             types.filter(|(_, description)| description.physics != Physics::Fitted)
         };
         if let Some((_, description)) = types().find(|(known, _)| *known == id) {
-            let commands = description.commands.iter().map(|it| it.name.clone()).collect();
+            let commands = description.commands.clone();
             return Ok(Vocabulary { id: id.into(), values: values_of(id, description), commands });
         }
         let hint = || did_you_mean(id, types().map(|(id, _)| id).chain(aircraft(catalog)));
@@ -59,9 +58,20 @@ impl Vocabulary {
 
     fn order(&self, line: &str) -> Result<()> {
         let name = line.split(' ').next().unwrap_or_default();
-        let (is_known, id) = (self.commands.iter().any(|known| known == name), &self.id);
-        ensure!(is_known, "{id} takes no order `{name}`{}", did_you_mean(name, &self.commands));
-        Ok(())
+        let names = Vec::from_iter(self.commands.iter().map(|command| command.name.as_str()));
+        if names.contains(&name) {
+            return Ok(());
+        }
+        // As `attack` is of `autopilot attack`.
+        let takes_it = |it: &&Command| it.arguments.split(['|', ' ']).any(|word| word == name);
+        let hint = match (self.commands.iter().find(takes_it), nearest(name, &names)) {
+            _ if names.is_empty() => "it takes none, and no `loadout`".into(),
+            _ if name == "set" => "give values in a table, as in set = { \"NAME\" = 1 }".into(),
+            (Some(command), _) => format!("did you mean `{} {line}`?", command.name),
+            (None, Some(near)) => format!("did you mean `{near}`?"),
+            (None, None) => format!("it takes: {}", names.join(", ")),
+        };
+        bail!("{} takes no order `{name}`; {hint}", self.id)
     }
 }
 

@@ -60,6 +60,12 @@ fn what_is_not_here_is_refused_with_its_line_by_run_and_by_check() {
     for (from, to, said) in [
         ("'truck'", "'truk'", "bad.toml:13:8: there is no type or aircraft `truk`; did you mean"),
         ("'navion'", "'./libevil.so'", "bad.toml:5:12: "),
+        (
+            "'navion'",
+            "'navon'",
+            "bad.toml:5:12: there is no aircraft `navon`; did you mean `navion`",
+        ),
+        ("speed = '100 kt'", "orders = ['attack']", "did you mean `autopilot attack`?"),
         ("seed = 7", "airfield = 'HOM'", "bad.toml:2:12: there is no airfield `HOM`"),
         ("speed = '100 kt'", "orders = ['save x']", "bad.toml:7:11: navion takes no order `save`"),
         ("speed = '100 kt'", "set = { 'fuel/mass' = 1 }", "did you mean `fuel/mass-kg`?"),
@@ -68,6 +74,11 @@ fn what_is_not_here_is_refused_with_its_line_by_run_and_by_check() {
         home.write("bad.toml", CONVOY.replace(from, to));
         let error = home.failure(&["run", "bad.toml"]);
         assert!(error.contains(said), "{error}");
+        // The check cannot know which scenery the file is for.
+        if !to.starts_with("airfield") {
+            let error = home.failure(&["check", "bad.toml", "--json"]);
+            assert!(error.contains(said), "{error}");
+        }
     }
     home.write("bad.toml", CONVOY.replace("speed = '100 kt'", "loadout = 'gnu'"));
     let error = home.failure(&["check", "bad.toml", "--json"]);
@@ -96,6 +107,27 @@ fn check_refuses_a_misspelt_command_in_braces_and_notes_one_that_has_no_key() {
     write("{weapon gun} {hold look-up 0.5} {say hello}");
     let report = home.json(&["check", "a.toml"]).0;
     assert_eq!(report["checks"][0]["detail"].as_str().unwrap().matches("has no key").count(), 3);
+}
+
+#[test]
+fn check_notes_what_is_badly_placed_and_finds_nothing_amiss_in_the_stock_missions() {
+    let home = Home::new();
+    let detail = |text: &str| {
+        home.write("a.toml", text);
+        home.json(&["check", "a.toml"]).0["checks"][0]["detail"].as_str().unwrap().to_owned()
+    };
+    let said = detail(
+        "version = 1\nplayer = { start = 'runway', heading = 90, speed = '350 kt', aircraft = 'f16' }
+        [[place]]\ntype = 'truck'\nat.north = '-12 km'\nteam = 'Red'
+        [[place]]\ntype = 'fighter'\nat.east = '9 km'\nteam = 'rde'\ndelay = '1 min'",
+    );
+    for note in ["teams: rde, red", "`truck` stands in water", "`fighter` has no", "10 s: f16"] {
+        assert!(said.contains(note), "{said}");
+    }
+    for (name, text) in hardpoint_scenery::mission::STOCK {
+        let said = detail(text);
+        assert!(!said.contains("note:"), "{name}: {said}");
+    }
 }
 
 #[test]

@@ -14,6 +14,9 @@ fn si(dimension: Dimension) -> impl Fn(&Quantity) -> Result<f64, String> {
 fn degrees(quantity: &Quantity) -> Result<f64, String> {
     match quantity.unit.as_str() {
         "" | "deg" | "°" => Ok(quantity.number),
+        "N" | "S" | "E" | "W" | "°N" | "°S" | "°E" | "°W" => {
+            Err("give a plain number of degrees, negative for south and west".into())
+        }
         _ => quantity.si(Angle::DIMENSION).map(f64::to_degrees),
     }
 }

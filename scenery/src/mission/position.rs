@@ -3,6 +3,7 @@
 use glam::{DVec2, dvec2};
 use hardpoint_flight::earth::{Geodetic, Local};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::fields::{Altitude, Degrees, Distance, Latitude, Offset};
 use crate::Airfield;
@@ -44,12 +45,18 @@ struct Written {
     longitude: Option<Degrees>,
     height: Option<Distance>,
     altitude: Option<Altitude>,
+    /// As unknown keys, these would be "corrected" to their opposites.
+    south: Option<IgnoredAny>,
+    west: Option<IgnoredAny>,
 }
 
 impl TryFrom<Written> for Position {
     type Error = &'static str;
 
     fn try_from(at: Written) -> Result<Self, Self::Error> {
+        if at.south.or(at.west).is_some() {
+            return Err("give south and west as a negative `north` and `east`");
+        }
         let offset_m = dvec2(at.north.unwrap_or_default().0, at.east.unwrap_or_default().0);
         let spot = match (at.north.or(at.east), at.latitude, at.longitude) {
             (None, None, None) => None,

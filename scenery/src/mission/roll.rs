@@ -6,6 +6,9 @@ use hardpoint_files::{Result, Text, did_you_mean};
 
 use super::{Count, MOST_OBJECTIVES, MOST_PLACED, Objective, Script, Word};
 
+/// An error lists the names of a file that has no more than this.
+const LISTED_NAMES: usize = 12;
+
 /// All the things of one name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
@@ -84,7 +87,11 @@ impl Roll {
 
     fn find(&self, name: &Word, text: &Text) -> Result<usize> {
         self.by_name.get(&key(name.get_ref())).copied().ok_or_else(|| {
-            let hint = did_you_mean(name.get_ref(), self.groups.iter().map(|group| &group.name));
+            let names = || self.groups.iter().map(|group| group.name.as_str());
+            let mut hint = did_you_mean(name.get_ref(), names());
+            if hint.is_empty() && (1..=LISTED_NAMES).contains(&self.groups.len()) {
+                hint = format!("; the names are: {}", Vec::from_iter(names()).join(", "));
+            }
             let cause = format!("no [[place]] has the name `{}`{hint}", name.get_ref());
             text.error_at(name.span().start, cause)
         })
