@@ -1,5 +1,7 @@
 //! Objects for a player: waking the world, giving it the plugins that it asks for, and the commands.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use hardpoint_files::did_you_mean;
@@ -9,7 +11,7 @@ use hardpoint_plugin_api::abi::object::{
     NOBODY, OBJECT, PLAYER, SIGNAL_REMOVE, Signal, THING_REMOTE,
 };
 use hardpoint_plugin_api::abi::world::Placing;
-use hardpoint_plugin_api::description::ObjectDescription;
+use hardpoint_plugin_api::description::{ObjectDescription, Physics};
 
 use super::news::by_library;
 use super::{Action, Engine};
@@ -18,6 +20,8 @@ use crate::objects::Effect;
 
 /// How far ahead of the player `create` puts things.
 const AHEAD_M: f64 = 1_500.0;
+/// And how far from each other.
+const ABREAST_M: f64 = 80.0;
 
 /// The engine's supply, borrowing no more of it than it must.
 macro_rules! supply {
@@ -93,13 +97,40 @@ impl Engine {
         let Pose { place, euler_rad, .. } = self.world.player().body.pose();
         let local = place.local();
         let ahead_ecef = local.to_ecef(glam::DVec2::from_angle(euler_rad.z).extend(0.0));
-        let at_ecef_m = local.position_ecef_m() + ahead_ecef * AHEAD_M;
+        let first_ecef_m = local.position_ecef_m() + ahead_ecef * AHEAD_M;
+        let at_ecef_m =
+            self.free_spot(id, first_ecef_m, ahead_ecef, local.down_ecef.cross(ahead_ecef));
         let sunk_m =
             self.world.site(at_ecef_m).context("there is no room ahead")?.height_m.min(0.0);
         let facing = Pose { place, euler_rad: euler_rad * DVec3::Z, ..Pose::default() }.body();
         let placing = Placing::at(at_ecef_m + local.down_ecef * sunk_m);
         self.spawn(id, Placing { body_to_ecef: facing.body_to_ecef.to_array(), ..placing })
             .map(drop)
+    }
+
+    /// The first spot in a row to the right with no object of that sort on it. Time stands still
+    /// while a menu makes things, so they would all be made inside each other.
+    fn free_spot(
+        &self,
+        id: &str,
+        first_ecef_m: DVec3,
+        ahead_ecef: DVec3,
+        right_ecef: DVec3,
+    ) -> DVec3 {
+        let stands = |it: &ObjectDescription| it.physics == Physics::Grounded;
+        let offer = self.catalog.shown(OBJECT).find(|offer| offer.listing.id == id);
+        let Some(new) = offer.and_then(|it| it.listing.object.as_ref()) else {
+            return first_ecef_m;
+        };
+        let alike = |it: &ObjectDescription| it.placeable && stands(it) == stands(new);
+        let others = self.world.objects().filter(|(kind, _)| alike(&kind.description));
+        let taken: HashSet<_> = others
+            .map(|(_, object)| (object.position_ecef_m - first_ecef_m) / ABREAST_M)
+            .filter(|offset| offset.dot(ahead_ecef).abs() < 0.5)
+            .map(|offset| offset.dot(right_ecef).round() as i64)
+            .collect();
+        let spots = (0..).take_while(|spot| taken.contains(spot)).count();
+        first_ecef_m + right_ecef * ABREAST_M * spots as f64
     }
 
     pub(super) fn clear_command(&mut self, id: &str) -> Result<()> {

@@ -235,3 +235,10 @@ fn a_keyframe_of_a_busy_world_flies_on_to_the_same_bits() {
     arena.run(20.0);
     assert_eq!(restored.state_hash(), arena.world.state_hash());
 }
+
+#[test]
+fn things_created_at_one_moment_stand_apart() {
+    let made = "--at '0 create tower' --at '0 create aa-gun' --at '0 create hangar'";
+    let report = crate::common::hardpoint(&format!("run {made} --seconds 6"));
+    assert_eq!(report.events("destroyed"), [""; 0]);
+}
