@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use hardpoint_engine::TICK_S;
+use hardpoint_engine::{TICK_S, ticks};
 
 use super::{Cockpit, Input};
 use crate::settings::Settings;
@@ -19,7 +19,7 @@ pub(super) struct Macros {
     recording: Option<(Vec<String>, u32)>,
     /// Lines still to run, each with how deeply it is nested.
     playing: VecDeque<(String, usize)>,
-    waiting_ticks: u32,
+    waiting_ticks: u64,
     /// That of the line being run.
     depth: usize,
 }
@@ -87,8 +87,8 @@ impl Input {
     }
 
     pub(super) fn advance_macros(&mut self, settings: &mut Settings, cockpit: &mut dyn Cockpit) {
-        if let Some((_, ticks)) = &mut self.macros.recording {
-            *ticks += 1;
+        if let Some((_, idle_ticks)) = &mut self.macros.recording {
+            *idle_ticks += 1;
         }
         self.macros.waiting_ticks = self.macros.waiting_ticks.saturating_sub(1);
         for _ in 0..MAX_LINES_A_TICK {
@@ -98,9 +98,7 @@ impl Input {
             let Some((line, depth)) = self.macros.playing.pop_front() else { break };
             self.macros.depth = depth;
             match line.strip_prefix("wait ").map(hardpoint_files::number) {
-                Some(Some(seconds)) => {
-                    self.macros.waiting_ticks = (seconds / TICK_S).round() as u32
-                }
+                Some(Some(seconds)) => self.macros.waiting_ticks = ticks(seconds),
                 Some(None) => {
                     cockpit.tell(Err(format!("`{line}`: `wait` takes a number of seconds")))
                 }

@@ -139,7 +139,9 @@ impl Menu {
             }
         }
         ui.add_space(8.0);
-        if !desk.showing.start && entry(ui, false, "Restart", Key::R) {
+        let may_restart =
+            !desk.showing.start && desk.game.engine().check_command("restart").is_ok();
+        if may_restart && entry(ui, false, "Restart", Key::R) {
             desk.run("restart; menu off");
         }
         if entry(ui, false, "Key card", Key::K) {

@@ -9,6 +9,8 @@ use super::theme;
 
 const SHOWN: usize = 5;
 const KEPT: usize = 200;
+/// The HUD names the weapon, or what the camera rides, at the very foot of the view.
+const CAPTION_HEIGHT: f32 = 44.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
@@ -22,6 +24,8 @@ pub struct Message {
     pub tone: Tone,
     pub text: String,
     until: Instant,
+    /// What it gives the state of, if a later message may outdate it.
+    subject: Option<String>,
 }
 
 impl Message {
@@ -40,18 +44,28 @@ pub struct Messages(VecDeque<Message>);
 
 impl Messages {
     pub fn add(&mut self, tone: Tone, text: String) {
-        // "Flaps 50%" takes the place of "Flaps 25%", and a repeat that of itself.
-        let subject = |text: &str| text.rsplit_once(' ').map(|(subject, _)| subject.to_owned());
+        // "Flaps 50%" takes the place of "Flaps 25%".
+        let lever = text.strip_suffix('%').and_then(|text| text.rsplit_once(' '));
+        let subject = lever.filter(|_| tone == Tone::News).map(|(name, _)| name.to_owned());
+        self.push(tone, text, subject);
+    }
+
+    /// News that takes the place of the last, if that had the same subject.
+    pub fn update(&mut self, subject: &str, text: String) {
+        self.push(Tone::News, text, Some(subject.into()));
+    }
+
+    fn push(&mut self, tone: Tone, text: String, subject: Option<String>) {
         self.0.pop_back_if(|last| {
-            let is_update = text.ends_with('%') && subject(&last.text) == subject(&text);
-            tone != Tone::Chat && (last.text == text || is_update)
+            let is_repeat = tone != Tone::Chat && last.text == text;
+            is_repeat || (subject.is_some() && last.subject == subject)
         });
         if self.0.len() == KEPT {
             self.0.pop_front();
         }
         let reading = Duration::from_millis(60) * text.len().min(400) as u32;
         let until = Instant::now() + reading.max(Duration::from_secs(5));
-        self.0.push_back(Message { tone, text, until });
+        self.0.push_back(Message { tone, text, until, subject });
     }
 
     /// Takes them off the screen. The console still has them.
@@ -69,6 +83,7 @@ impl Messages {
             return;
         }
         let width = (ui.available_width() - 48.0).clamp(60.0, 440.0);
+        theme::reserve(ui, Align2::CENTER_BOTTOM, CAPTION_HEIGHT);
         theme::card(ui, "messages", Align2::CENTER_BOTTOM, 0.72, |ui| {
             ui.set_max_width(width);
             for message in &live[live.len().saturating_sub(SHOWN)..] {

@@ -9,17 +9,26 @@ use crate::input::{KeyMap, sentence};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &KeyMap) {
     if desk.settings.mouse.flying {
-        let (window, [x, y]) = (ui.content_rect(), desk.input.mouse_centre());
-        let centre = window.center() + vec2(x as f32, y as f32) * window.size().min_elem() / 2.0;
-        let stroke = Stroke::new(1.0, ACCENT.gamma_multiply(0.6));
-        ui.painter().circle_stroke(centre, 4.0, stroke);
-        if let Some(pointer) = ui.pointer_hover_pos() {
-            ui.painter().line_segment([centre, pointer], stroke);
-        }
+        mouse_stick(ui, desk);
     }
-    if desk.game.replay.is_some() {
-        return;
+    if desk.game.replay.is_none() {
+        loss(ui, desk, keys);
+        modes(ui, desk, keys);
     }
+}
+
+fn mouse_stick(ui: &Ui, desk: &Desk) {
+    let (window, [x, y]) = (ui.content_rect(), desk.input.mouse_centre());
+    let centre = window.center() + vec2(x as f32, y as f32) * window.size().min_elem() / 2.0;
+    let stroke = Stroke::new(1.0, ACCENT.gamma_multiply(0.6));
+    ui.painter().circle_stroke(centre, 4.0, stroke);
+    if let Some(pointer) = ui.pointer_hover_pos() {
+        ui.painter().line_segment([centre, pointer], stroke);
+    }
+}
+
+/// What can be done about an aircraft that has been lost.
+fn loss(ui: &Ui, desk: &mut Desk, keys: &KeyMap) {
     let world = desk.game.engine().world();
     let run = world.director().run();
     let is_debrief_due = run.is_some_and(|run| run.outcome.as_ref().is_some_and(|it| !it.won));
@@ -32,7 +41,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &KeyMap) {
             });
             buttons(ui, &[("Take it now", "respawn")], keys, desk);
         });
-        return;
     } else if desk.game.value("state/crashed") > 0.0 && !is_debrief_due {
         theme::card(ui, "crash", Align2::CENTER_CENTER, 0.9, |ui| {
             ui.set_max_width(420.0);
@@ -43,6 +51,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, keys: &KeyMap) {
             buttons(ui, &choices, keys, desk);
         });
     }
+}
+
+/// What holds the flight back or changes what the keys do, each with the key that ends it.
+fn modes(ui: &Ui, desk: &Desk, keys: &KeyMap) {
     let held_back = ["state/on-ground", "controls/brakes", "controls/throttle"]
         .iter()
         .all(|name| desk.game.value(name) > 0.3);

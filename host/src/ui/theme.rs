@@ -66,18 +66,25 @@ pub fn panel(fill: Color32, margin: i8) -> Frame {
     Frame::new().fill(fill).inner_margin(Margin::same(margin))
 }
 
-/// Something that floats over the flight, at one of the window's edges or corners.
-pub fn card<R>(
-    ui: &Ui,
-    name: &str,
-    place: Align2,
-    opacity: f32,
-    content: impl FnOnce(&mut Ui) -> R,
-) -> R {
+/// Takes so much more room at an edge or a corner for this frame, and gives what was taken before.
+pub fn reserve(ui: &Ui, place: Align2, height: f32) -> f32 {
+    let (id, pass) = (egui::Id::unique(("cards", place)), ui.cumulative_pass_nr());
+    let noted = ui.data(|data| data.get_temp::<(u64, f32)>(id));
+    let taken = noted.filter(|(then, _)| *then == pass).map_or(0.0, |(_, taken)| taken);
+    ui.data_mut(|data| data.insert_temp(id, (pass, taken + height)));
+    taken
+}
+
+/// Something that floats over the flight, at one of the window's edges or corners. Several at one
+/// place stack up.
+pub fn card(ui: &Ui, name: &str, place: Align2, opacity: f32, content: impl FnOnce(&mut Ui)) {
+    const MARGIN: f32 = 12.0;
     let area =
         egui::Area::new(egui::Id::unique(name)).constrain_to(ui.available_rect_before_wrap());
     let frame = panel(INK.gamma_multiply(opacity), 12).corner_radius(5);
-    area.anchor(place, -12.0 * place.to_sign()).show(ui, |ui| frame.show(ui, content).inner).inner
+    let offset = vec2(MARGIN, MARGIN + reserve(ui, place, 0.0)) * -place.to_sign();
+    let shown = area.anchor(place, offset).show(ui, |ui| frame.show(ui, content));
+    reserve(ui, place, shown.response.rect.height() + MARGIN / 2.0);
 }
 
 /// Something that must be answered before anything else.

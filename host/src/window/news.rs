@@ -30,6 +30,11 @@ impl Game {
             "chat" => self.messages.add(Tone::Chat, detail.clone()),
             "message" | "plugin-waiting" => self.messages.add(Tone::Warning, detail.clone()),
             "command-failed" => self.messages.add(Tone::Error, detail.clone()),
+            // A key that is pressed several times leaves one message, of how things now stand.
+            "weapon" | "radar" if detail.starts_with(char::is_uppercase) => {
+                self.messages.update(kind, detail.clone());
+            }
+            "weapon" | "radar" => self.messages.update(kind, headed(event)),
             _ if event.is_trouble() => self.messages.add(Tone::Error, headed(event)),
             // "You have ejected" needs no "Ejected:" before it.
             _ if detail.to_lowercase().split(' ').any(|word| word == kind) => {

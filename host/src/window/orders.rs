@@ -150,7 +150,10 @@ impl Desk {
         let folder = dirs::picture_dir().or_else(dirs::home_dir).unwrap_or_default();
         let stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let path = folder.join(format!("hardpoint-{stamp}.png"));
-        self.game.run(&format!("screenshot {}", path.display()));
+        match self.game.camera.screenshot(&mut self.game.session.engine, &path) {
+            Ok(()) => self.game.tell(Ok(format!("Saved {}", path.display()))),
+            failure => self.game.report(failure),
+        }
     }
 
     /// `seek` or `speed`.

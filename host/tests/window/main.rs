@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desktop;
+mod fighting;
 mod missions;
 mod together;
 
@@ -158,6 +159,17 @@ fn a_damaged_settings_file_is_named_and_kept_and_the_flight_goes_on() {
     assert_eq!(report.0["ticks"], 24);
     assert!(desktop.home.read("err").contains("settings.toml:1:"));
     assert_eq!(desktop.home.read(SETTINGS), "[window\n");
+}
+
+#[test]
+fn saved_weather_needs_no_saved_aircraft_and_a_misspelt_value_is_named() {
+    let Some(desktop) = Desktop::with(&[]) else { return };
+    let values = "'hud/stlye' = 2\n'uninstalled/style' = 1";
+    desktop.home.write(SETTINGS, format!("[flight]\nweather = 'Hazy'\n[values]\n{values}\n"));
+    assert_eq!(desktop.fly("").quit().value("weather/visibility-m"), 4000.0);
+    let errors = desktop.home.read("err");
+    assert_eq!(errors.matches("under [values]").count(), 1, "{errors}");
+    assert!(errors.contains("did you mean `hud/style`"), "{errors}");
 }
 
 #[test]

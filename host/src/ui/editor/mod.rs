@@ -17,6 +17,7 @@ use super::create::{Creatable, creatable};
 use super::{Desk, theme};
 use crate::cli::output;
 use crate::draft::{Draft, Piece};
+use crate::input::Cockpit;
 use crate::places;
 
 /// Of what is placed in the air.
@@ -100,7 +101,7 @@ impl Editor {
         let path = self.path()?;
         desk.game.engine().check_mission(self.draft.mission())?;
         self.draft.save(&path)?;
-        desk.game.messages.add(super::messages::Tone::News, format!("Saved {}", path.display()));
+        desk.game.tell(Ok(format!("Saved {}", path.display())));
         Ok(path)
     }
 
