@@ -206,6 +206,7 @@ impl Land {
     fn add_features(&mut self, scene: &mut Scene) {
         let (up_ecef, height_m) = (-scene.local.down_ecef, f64::from(scene.outlook.height_m));
         let focal_px = f64::from(scene.outlook.focal_px);
+        // Of buildings, and of trees.
         let ranges_m = match scene.is_detailed() {
             true => [(12.0 * focal_px).min(16_000.0), (5.0 * focal_px).min(6000.0)],
             false => [(6.5 * focal_px).min(8000.0), (1.5 * focal_px).min(1800.0)],
@@ -255,7 +256,7 @@ impl Land {
             (Key::Buildings(_), false) => [1.4, 3.0],
             (Key::Trees(_), true) => [0.55, 0.6],
             (Key::Trees(_), false) => [3.0, f64::INFINITY],
-            _ => [0.0, 0.0],
+            _ => [0.0, 0.3],
         };
         let shadow = scene.shadows && layer == LAYER_SCENERY && px_per_m > shadows_px_per_m;
         // They thin out with distance, the smallest first, so that no edge of the wood shows.

@@ -7,63 +7,71 @@ use hardpoint_plugin_api::sdk::graphics::{Flat, Outlook, Sprite};
 
 const STARS: u32 = 3000;
 
-/// The sine of the sun's height; then direct light and sky light, which are linear; then the zenith,
-/// the horizon and the glow around the sun, which are sRGB.
-const KEYS: [(f32, [[f32; 3]; 5]); 6] = [
-    (
-        -0.24,
-        [
-            [0.060, 0.085, 0.150],
-            [0.022, 0.034, 0.085],
-            [0.015, 0.03, 0.10],
-            [0.09, 0.14, 0.27],
-            [0.0; 3],
-        ],
-    ),
-    (
-        -0.11,
-        [
-            [0.030, 0.040, 0.075],
-            [0.070, 0.085, 0.190],
-            [0.04, 0.08, 0.22],
-            [0.22, 0.22, 0.38],
-            [0.45, 0.18, 0.02],
-        ],
-    ),
-    (
-        -0.02,
-        [[0.0; 3], [0.17, 0.16, 0.28], [0.13, 0.21, 0.44], [0.64, 0.50, 0.56], [0.60, 0.20, -0.20]],
-    ),
-    (
-        0.07,
-        [
-            [1.25, 0.56, 0.22],
-            [0.22, 0.24, 0.40],
-            [0.20, 0.35, 0.64],
-            [0.82, 0.68, 0.64],
-            [0.38, 0.14, -0.18],
-        ],
-    ),
-    (
-        0.24,
-        [
-            [1.22, 0.96, 0.62],
-            [0.25, 0.33, 0.52],
-            [0.20, 0.43, 0.79],
-            [0.78, 0.82, 0.87],
-            [0.24, 0.13, -0.04],
-        ],
-    ),
-    (
-        0.55,
-        [
-            [0.98, 0.92, 0.76],
-            [0.27, 0.36, 0.55],
-            [0.17, 0.43, 0.84],
-            [0.74, 0.85, 0.95],
-            [0.16, 0.11, 0.03],
-        ],
-    ),
+/// The light while the sun is at one height.
+struct Key {
+    /// The sine of its angle over the horizon.
+    sun_height: f32,
+    /// These two are linear, and the rest sRGB.
+    direct: Vec3,
+    ambient: Vec3,
+    zenith: Vec3,
+    horizon: Vec3,
+    /// Added around the sun.
+    glow: Vec3,
+}
+
+/// Below this height the light is the moon's.
+const SET_HEIGHT: f32 = -0.02;
+
+const KEYS: [Key; 6] = [
+    Key {
+        sun_height: -0.24,
+        direct: vec3(0.060, 0.085, 0.150),
+        ambient: vec3(0.022, 0.034, 0.085),
+        zenith: vec3(0.015, 0.03, 0.10),
+        horizon: vec3(0.09, 0.14, 0.27),
+        glow: Vec3::ZERO,
+    },
+    Key {
+        sun_height: -0.11,
+        direct: vec3(0.030, 0.040, 0.075),
+        ambient: vec3(0.070, 0.085, 0.190),
+        zenith: vec3(0.04, 0.08, 0.22),
+        horizon: vec3(0.22, 0.22, 0.38),
+        glow: vec3(0.45, 0.18, 0.02),
+    },
+    Key {
+        sun_height: SET_HEIGHT,
+        direct: Vec3::ZERO,
+        ambient: vec3(0.17, 0.16, 0.28),
+        zenith: vec3(0.13, 0.21, 0.44),
+        horizon: vec3(0.64, 0.50, 0.56),
+        glow: vec3(0.60, 0.20, -0.20),
+    },
+    Key {
+        sun_height: 0.07,
+        direct: vec3(1.25, 0.56, 0.22),
+        ambient: vec3(0.22, 0.24, 0.40),
+        zenith: vec3(0.20, 0.35, 0.64),
+        horizon: vec3(0.82, 0.68, 0.64),
+        glow: vec3(0.38, 0.14, -0.18),
+    },
+    Key {
+        sun_height: 0.24,
+        direct: vec3(1.22, 0.96, 0.62),
+        ambient: vec3(0.25, 0.33, 0.52),
+        zenith: vec3(0.20, 0.43, 0.79),
+        horizon: vec3(0.78, 0.82, 0.87),
+        glow: vec3(0.24, 0.13, -0.04),
+    },
+    Key {
+        sun_height: 0.55,
+        direct: vec3(0.98, 0.92, 0.76),
+        ambient: vec3(0.27, 0.36, 0.55),
+        zenith: vec3(0.17, 0.43, 0.84),
+        horizon: vec3(0.74, 0.85, 0.95),
+        glow: vec3(0.16, 0.11, 0.03),
+    },
 ];
 
 pub struct Daylight<'a> {
@@ -88,11 +96,13 @@ impl<'a> Daylight<'a> {
     pub fn new(outlook: &'a Outlook) -> Self {
         let (sun, pole) = (Vec3::from(outlook.sun), Vec3::from(outlook.pole));
         let sun_height = -sun.z;
-        let later = KEYS.partition_point(|key| key.0 < sun_height).clamp(1, KEYS.len() - 1);
-        let ((low, before), (high, after)) = (KEYS[later - 1], KEYS[later]);
-        let [direct, ambient, zenith, horizon, glow] = [0, 1, 2, 3, 4].map(|part| {
-            Vec3::from(before[part]).lerp(after[part].into(), ramp(low, high, sun_height))
-        });
+        let later =
+            KEYS.partition_point(|key| key.sun_height < sun_height).clamp(1, KEYS.len() - 1);
+        let (before, after) = (&KEYS[later - 1], &KEYS[later]);
+        let share = ramp(before.sun_height, after.sun_height, sun_height);
+        let now = |part: fn(&Key) -> Vec3| part(before).lerp(part(after), share);
+        let (direct, ambient) = (now(|key| key.direct), now(|key| key.ambient));
+        let (zenith, horizon) = (now(|key| key.zenith), now(|key| key.horizon));
 
         let thin_air = (-outlook.altitude_m.max(0.0) / 2500.0).exp();
         let overcast = ramp(0.6, 1.0, outlook.clouds) * ramp(3500.0, 2000.0, outlook.altitude_m);
@@ -104,12 +114,12 @@ impl<'a> Daylight<'a> {
         Daylight {
             outlook,
             sun_height,
-            toward_light: if sun_height > KEYS[2].0 { sun } else { moon },
+            toward_light: if sun_height > SET_HEIGHT { sun } else { moon },
             direct: direct * (1.0 - 0.85 * murk),
             ambient: ambient + direct * 0.3 * murk * sun_height.max(0.0),
             zenith: (zenith * space).lerp(horizon, murk),
             horizon,
-            glow: glow * (1.0 - murk),
+            glow: now(|key| key.glow) * (1.0 - murk),
             murk,
         }
     }
@@ -122,7 +132,7 @@ impl<'a> Daylight<'a> {
             self.toward_light.extend(disc),
             self.direct.extend(night),
             self.ambient.extend(2.3 / self.outlook.visibility_m),
-            self.zenith.extend(f32::from(self.sun_height > KEYS[2].0)),
+            self.zenith.extend(f32::from(self.sun_height > SET_HEIGHT)),
             self.horizon.extend(0.0),
             self.glow.extend(0.0),
         ]
@@ -148,6 +158,9 @@ impl<'a> Daylight<'a> {
             let around = Vec2::from_angle(TAU * random()) * (1.0 - north * north).sqrt();
             let way = pole * north + noon * around.x + pole.cross(noon) * around.y;
             let alpha = shown * ramp(0.0, -0.2, way.z) * (110.0 + 145.0 * size);
+            if alpha < 1.0 {
+                continue;
+            }
             let [red, green, blue] =
                 vec3(190.0, 210.0, 255.0).lerp(vec3(255.0, 235.0, 205.0), warmth).into();
             let colour = [red, green, blue, alpha].map(|part| part as u8);

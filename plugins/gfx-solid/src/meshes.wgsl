@@ -13,35 +13,34 @@ struct Plain {
     @location(0) colour: vec4f,
 }
 
-// Its colour, and what a shadow would leave of that.
-fn illuminate(vertex: Vertex, placement: Placement, at_m: vec3f, air: vec4f) -> vec4f {
+fn illuminate(vertex: Vertex, placement: Placement, at_m: vec3f) -> vec3f {
     let normal = normalize(place(placement, vec4f(vertex.normal.xyz, 0.0)));
     let kind = material(vertex);
     let facing = dot(normal, toward_light());
     // Aircraft get more than their share, to be flown by from any side and at any hour.
-    var indirect = ambient(normal) + select(0.0, 0.06 + 0.14 * (1.0 - night()), kind == GLOSS);
-    var light = indirect + direct_light() * saturate(facing);
-    if kind == CLOUD {
-        light = sky_light() * (1.0 - 0.1 * normal.z) + direct_light() * (0.47 + 0.3 * facing - 0.08 * normal.z);
-    }
+    let indirect = ambient(normal) + select(0.0, 0.06 + 0.14 * (1.0 - night()), kind == GLOSS);
+    let cloudy = sky_light() * (1.0 - 0.1 * normal.z) + direct_light() * (0.47 + 0.3 * facing - 0.08 * normal.z);
+    let light = select(indirect + direct_light() * saturate(facing), cloudy, kind == CLOUD);
     let paint = vertex.colour.rgb * placement.tint.rgb;
     let highlight = pow(saturate(dot(normal, normalize(toward_light() - normalize(at_m)))), 24.0);
-    var colour = paint * sqrt(light) + direct_light() * select(0.0, 0.3 * highlight, kind == GLOSS);
-    colour = select(colour, paint, kind == GLOW);
-    return vec4f(mix(colour, air.rgb, air.a), shade(indirect, light, air.a));
+    let colour = paint * sqrt(light) + direct_light() * select(0.0, 0.3 * highlight, kind == GLOSS);
+    return select(colour, paint, kind == GLOW);
 }
 
+// Paint is matt and lies level, which makes this quick to compile.
 @vertex
 fn painted(vertex: Vertex, placement: Placement) -> Plain {
     let at_m = place(placement, vec4f(vertex.at_m, 1.0));
-    return Plain(project(at_m, ON_TOP), illuminate(vertex, placement, at_m, haze(at_m)));
+    let air = haze(at_m);
+    let light = sky_light() + direct_light() * saturate(-toward_light().z);
+    let colour = mix(vertex.colour.rgb * sqrt(light), air.rgb, air.a);
+    return Plain(project(at_m, ON_TOP), vec4f(colour, shade(sky_light(), light, air.a)));
 }
 
 @vertex
 fn ghostly(vertex: Vertex, placement: Placement) -> Plain {
     let at_m = place(placement, vec4f(vertex.at_m, 1.0));
-    let colour = illuminate(vertex, placement, at_m, vec4f(0.0)).rgb;
-    return Plain(project(at_m, 1.0), vec4f(colour, 1.0) * placement.tint.a);
+    return Plain(project(at_m, 1.0), vec4f(illuminate(vertex, placement, at_m), 1.0) * placement.tint.a);
 }
 
 @fragment
@@ -76,7 +75,8 @@ fn lit(vertex: Vertex, placement: Placement) -> Surface {
     let at_m = place(placement, vec4f(vertex.at_m, 1.0));
     let air = haze(at_m);
     let windows = vec3f(vertex.pattern, select(0.0, 1.0 - air.a, material(vertex) == WINDOWS));
-    return Surface(project(at_m, 1.0), illuminate(vertex, placement, at_m, air).rgb, windows);
+    let colour = mix(illuminate(vertex, placement, at_m), air.rgb, air.a);
+    return Surface(project(at_m, 1.0), colour, windows);
 }
 
 @fragment
