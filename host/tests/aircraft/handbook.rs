@@ -1,6 +1,5 @@
 //! `trainer` against the Cessna 172S's handbook. `--nocapture` shows each kind's worst error.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use hardpoint::flight_test::{landing_run, take_off_run};
@@ -9,25 +8,17 @@ use hardpoint_flight::atmosphere::Air;
 use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 
 use crate::common::{catalog, hardpoint, reference};
+use crate::support::{FOOT_M, Row, rows};
 use crate::{KNOT_MPS, pilot, wait};
 
-const FOOT_M: f64 = 0.3048;
-
-#[derive(Debug)]
-struct Row(HashMap<String, String>);
-
 impl Row {
-    fn number(&self, column: &str) -> f64 {
-        self.0[column].parse().unwrap_or(0.0)
-    }
-
     fn altitude_m(&self) -> f64 {
-        self.number("pressure_altitude_ft") * FOOT_M
+        self.text("pressure_altitude_ft").parse().unwrap_or(0.0) * FOOT_M
     }
 
     fn offset_k(&self) -> f64 {
         let standard_k = Air::at(self.altitude_m(), 0.0).temperature_k;
-        let celsius = self.0["temperature"].strip_suffix(" C");
+        let celsius = self.text("temperature").strip_suffix(" C");
         celsius.map_or(0.0, |celsius| celsius.parse::<f64>().unwrap() + 273.15 - standard_k)
     }
 
@@ -41,9 +32,8 @@ impl Row {
 /// Holds every row of a quantity to a mark. `error` is signed, in the mark's unit.
 fn check(quantity: &str, mark: f64, unit: &str, error: impl Fn(&Row) -> f64) {
     let Some(path) = reference("light_aircraft/c172s_performance.csv") else { return };
-    let rows =
-        csv::Reader::from_path(path).unwrap().into_deserialize().map(|row| Row(row.unwrap()));
-    let errors = rows.filter(|row| row.0["quantity"] == quantity).map(|row| (error(&row), row));
+    let rows = rows(&path, "quantity").into_iter();
+    let errors = rows.filter(|row| row.text("quantity") == quantity).map(|row| (error(&row), row));
     let (worst, row) = errors.max_by(|a, b| a.0.abs().total_cmp(&b.0.abs())).unwrap();
     println!("{quantity}: worst error {worst:+.1} {unit}");
     assert!(worst.abs() <= mark, "{worst:+.1} {unit} in {row:?}");
@@ -88,7 +78,7 @@ fn it_starts_at_the_maximum_weight_and_turns_the_static_rpm() {
 fn it_stalls_within_two_knots() {
     let figures = &hardpoint("flight-test --aircraft trainer").0["figures"];
     check("stall_speed", 2.0, "kt", |row| {
-        let key = if row.0["condition"].starts_with("flaps up") {
+        let key = if row.text("condition").starts_with("flaps up") {
             "stall-mps"
         } else {
             "stall-flaps-mps"

@@ -1,22 +1,14 @@
 //! The stock data aircraft and the examples, flown.
 
-use hardpoint::flight_test::{Pilot, Readings, landing_run, take_off_run};
-use hardpoint_engine::Start;
+use hardpoint::flight_test::{Readings, landing_run, take_off_run};
 use hardpoint_scenery::Scenario;
 
-use crate::common::{Home, Report, hardpoint, repository, words, world};
+use crate::common::{Home, Report, hardpoint, repository, words};
+use crate::support::{pilot, wait};
 use crate::{NASA_F16, with_nasa_files};
 
 fn example(name: &str) -> String {
     repository().join("examples").join(name).to_str().unwrap().into()
-}
-
-fn pilot(aircraft: &str, scenario: Scenario, sets: &[(&str, f64)]) -> Pilot {
-    Pilot::new(world(aircraft, &Start::of(scenario, sets)))
-}
-
-fn hands_off(pilot: &mut Pilot, seconds: f64) -> Vec<Readings> {
-    pilot.fly(seconds, |_| false).unwrap().0
 }
 
 /// The least and the most of something over a flight.
@@ -28,7 +20,7 @@ fn range(trace: &[Readings], of: fn(&Readings) -> f64) -> (f64, f64) {
 fn each_example_parks_and_holds_its_trim() {
     for name in ["taildragger", "twin", "quadcopter"] {
         let mut parked = pilot(&example(name), Scenario::Runway, &[]);
-        let start = hands_off(&mut parked, 60.0)[0];
+        let start = wait(&mut parked, 60.0)[0];
         assert!(
             parked.now.on_ground
                 && parked.now.position_ecef_m.distance(start.position_ecef_m) < 0.05,
@@ -37,7 +29,7 @@ fn each_example_parks_and_holds_its_trim() {
 
         let mut flying = pilot(&example(name), Scenario::FreeFlight, &[]);
         assert!(flying.world.take_happenings().is_empty(), "{name}");
-        let (low, high) = range(&hands_off(&mut flying, 60.0), |now| now.altitude_m);
+        let (low, high) = range(&wait(&mut flying, 60.0), |now| now.altitude_m);
         assert!(high - low < 10.0, "{name} moved {} m", high - low);
         assert_eq!(flying.now.speed_mps < 0.5, name == "quadcopter");
     }
@@ -125,7 +117,7 @@ fn full_throttle_at_zero_rpm_tips_nothing_over() {
         let sets: Vec<_> = stopped.chain([("controls/throttle", 1.0)]).collect();
         let mut pilot = pilot(&aircraft, Scenario::Runway, &sets);
         assert_eq!(pilot.world.value("engine/rpm"), 0.0);
-        let trace = hands_off(&mut pilot, 8.0);
+        let trace = wait(&mut pilot, 8.0);
         let tilt = |now: &Readings| (now.attitude_deg - trace[0].attitude_deg).truncate().length();
         assert!(trace.iter().all(|now| now.on_ground && tilt(now) < 3.0), "{aircraft}");
         assert!(pilot.world.value("engine/rpm") > 1500.0);
@@ -136,8 +128,8 @@ fn full_throttle_at_zero_rpm_tips_nothing_over() {
 fn parked_in_a_pure_crosswind_no_data_aircraft_rocks() {
     for aircraft in ["f16".into(), "navion".into(), example("taildragger"), example("twin")] {
         let mut pilot = pilot(&aircraft, Scenario::Runway, &[("wind/east-mps", 12.0)]);
-        hands_off(&mut pilot, 10.0);
-        let (_, fastest_dps) = range(&hands_off(&mut pilot, 10.0), |now| now.rates_dps.length());
+        wait(&mut pilot, 10.0);
+        let (_, fastest_dps) = range(&wait(&mut pilot, 10.0), |now| now.rates_dps.length());
         assert!(fastest_dps < 0.01, "{aircraft} rocks at {fastest_dps} deg/s");
     }
 }
@@ -208,11 +200,11 @@ fn the_navion_drops_a_wing_in_the_stall_and_recovers_with_the_stick_forward() {
         &[("position/altitude-m", 2000.0), ("air/true-speed-mps", 38.0)],
     );
     (navion.controls.throttle, navion.controls.pitch) = (0.0, 1.0);
-    let stalled = hands_off(&mut navion, 12.0);
+    let stalled = wait(&mut navion, 12.0);
     assert!(range(&stalled, |now| now.stall_warning).1 == 1.0);
     assert!(range(&stalled, |now| now.rates_dps.x.abs()).1 > 20.0);
     navion.controls.pitch = 0.0;
-    hands_off(&mut navion, 2.0);
+    wait(&mut navion, 2.0);
     let recovering = navion.fly(20.0, |pilot| {
         pilot.hold_bank(0.0);
         pilot.hold_pitch(-4.0);
@@ -235,7 +227,7 @@ fn the_f16s_control_laws_keep_it_within_its_limits_whatever_the_stick_does() {
         for _ in 0..12 {
             [f16.controls.pitch, f16.controls.roll] =
                 [(); 2].map(|()| f64::from(random.i32(-1..=1)));
-            let trace = hands_off(&mut f16, 1.5);
+            let trace = wait(&mut f16, 1.5);
             let (alpha_deg, load_g) =
                 (range(&trace, |now| now.alpha_deg), range(&trace, |now| now.lift_g));
             assert!(alpha_deg.0 > -15.0 && alpha_deg.1 < 28.0, "{alpha_deg:?}");

@@ -5,7 +5,8 @@ use hardpoint_flight::earth::Geodetic;
 use hardpoint_scenery::Scenario;
 
 use crate::common::{Home, reference, repository, world};
-use crate::{FOOT_M, Row, plot, rows, with_nasa_files};
+use crate::support::{FOOT_M, Row, rows};
+use crate::{plot, with_nasa_files};
 
 /// NASA's column, our value, and one of NASA's unit in ours.
 const COLUMNS: [(&str, &str, f64); 10] = [

@@ -1,7 +1,8 @@
 //! Check cases, trims, modes and air, against published tables. `--nocapture` shows the worst errors.
 
 use crate::common::{Home, Report, hardpoint, reference, words};
-use crate::{FOOT_M, NASA_F16, rows, with_nasa_files};
+use crate::support::{FOOT_M, rows};
+use crate::{NASA_F16, with_nasa_files};
 
 /// Stevens and Lewis have a flat, still Earth. This latitude has their gravity, 32.17 ft/s².
 const AT_SEA_LEVEL: &str =

@@ -10,8 +10,8 @@ use hardpoint_flight::propulsion::ground_effect;
 use hardpoint_flight::{larger, smaller};
 use hardpoint_plugin_api::prelude::*;
 
-use crate::figures::{Figures, or};
-use crate::polar::{Fault, INVERTED, PEAK, Polar, STRAIGHT, rounded_lift};
+use crate::figures::{Fault, Figures, or};
+use crate::polar::{INVERTED, PEAK, Polar, STRAIGHT, rounded_lift};
 use crate::power::{Power, bisect, sea_level};
 
 /// Coefficients, per radian.
@@ -27,6 +27,18 @@ const FULL_STICK: f64 = 1.38;
 const FULL_RUDDER_RAD: f64 = 0.2;
 /// On the ground the nose rises no further than this, which keeps the tail clear.
 const ROTATION_RAD: f64 = 0.22;
+
+/// The drag coefficients of each when it is fully out. The spoilers' is the gear's.
+const FLAP_DRAG: f64 = 0.06;
+const GEAR_DRAG: f64 = 0.03;
+const SPEED_BRAKE_DRAG: f64 = 0.05;
+/// The share of the lift that full spoilers take away.
+const SPOILED_LIFT: f64 = 0.3;
+/// From here, over a quarter of the speed of sound, the parasite drag rises by this many times itself.
+const DRAG_RISE_MACH: f64 = 0.85;
+const DRAG_RISE: f64 = 1.2;
+/// Past the peak, the flow has wholly left the wing after this much more of the straight lift.
+const STALL_WIDTH: f64 = 0.25;
 
 /// Each from 0 to 1.
 #[derive(Default)]
@@ -62,6 +74,29 @@ pub struct Airframe {
     rigging_m3: f64,
 }
 
+/// The wing at one instant. Lifts are coefficients.
+struct Wing {
+    peak_lift: f64,
+    lift_at_zero: f64,
+    /// While the flow stays attached.
+    lift: f64,
+    /// From 0 to 1.
+    stalled: f64,
+}
+
+/// What every term of the loads needs of one instant.
+struct Flow {
+    /// Only the flow along the chord makes lift, so a crosswind alone makes none.
+    chordwise_mps: f64,
+    /// One over the airspeed.
+    per_mps: f64,
+    /// Half the density times the wing's area.
+    half_rho_s: f64,
+    root_density: f64,
+    /// How much the aids act, from 0 to 1.
+    aid: f64,
+}
+
 #[inline]
 fn smoothstep(x: f64) -> f64 {
     let x = x.clamp(0.0, 1.0);
@@ -95,7 +130,7 @@ impl Airframe {
             empty_kg: description.mass.mass_kg,
             load_limit_g: figures.load_limit_g(),
             fly_by_wire: figures.handling.fly_by_wire.into(),
-            speed_brake_drag: 0.05 * f64::from(equipment.speed_brake),
+            speed_brake_drag: SPEED_BRAKE_DRAG * f64::from(equipment.speed_brake),
             brake_spoils: (equipment.spoilers && !equipment.speed_brake).into(),
             pitch_damping,
             yaw_damping: DAMPING * (0.5 * YAW_STIFFNESS * area_m2 * span_m * inertia_kgm2.z).sqrt(),
@@ -109,78 +144,108 @@ impl Airframe {
 
     #[inline]
     pub fn loads(&self, now: &Flight, configuration: &Configuration, out: &mut Loads) {
-        let Configuration { flaps, gear, spoilers, assist, practice } = *configuration;
-        let (polar, controls, speed_mps) = (&self.polar, &now.controls, now.true_speed_mps);
-        let Vec3 { x: u, y: v, z: w } = now.airspeed_body_mps;
-        let Vec3 { x: p, y: q, z: r } = now.rates_body_radps;
-        // Only the flow along the chord makes lift, so a crosswind alone makes none.
-        let chordwise_mps = (u * u + w * w).sqrt();
-        let forward_mps = larger(u, 0.0);
-        let per_mps = 1.0 / (speed_mps + 1e-3);
-        let half_rho_s = 0.5 * now.density_kgm3 * self.area_m2;
-        let root_density = now.density_kgm3.sqrt();
-        let aid = assist * (1.0 - now.on_ground);
+        let Vec3 { x: u, z: w, .. } = now.airspeed_body_mps;
+        let flow = Flow {
+            chordwise_mps: (u * u + w * w).sqrt(),
+            per_mps: 1.0 / (now.true_speed_mps + 1e-3),
+            half_rho_s: 0.5 * now.density_kgm3 * self.area_m2,
+            root_density: now.density_kgm3.sqrt(),
+            aid: configuration.assist * (1.0 - now.on_ground),
+        };
+        let wing = self.wing(now, configuration, &mut out.stall_warning);
+        out.force_body_n = self.force_body_n(now, configuration, &flow, &wing);
+        let (roll_nm, yaw_nm) = self.roll_and_yaw_nm(now, &flow, &wing);
+        out.moment_body_nm = vec3(roll_nm, self.pitch_nm(now, &flow, &wing), yaw_nm);
+        if wing.stalled > 0.0 {
+            self.add_stall(now, wing.stalled * flow.half_rho_s, out);
+        }
+    }
 
-        let peak = polar.peak_lift + polar.flap_peak_lift * flaps;
+    #[inline(always)]
+    fn wing(&self, now: &Flight, configuration: &Configuration, stall_warning: &mut f64) -> Wing {
+        let (polar, flaps) = (&self.polar, configuration.flaps);
+        let peak_lift = polar.peak_lift + polar.flap_peak_lift * flaps;
         let lift_at_zero = polar.lift_at_zero + 1.5 * polar.flap_peak_lift * flaps;
         let mut lift = lift_at_zero + polar.lift_slope * now.alpha_rad;
-        let signed_peak = if lift < 0.0 { -INVERTED * peak } else { peak };
+        let signed_peak = if lift < 0.0 { -INVERTED * peak_lift } else { peak_lift };
         let mut stalled = 0.0;
         if lift.abs() > STRAIGHT * signed_peak.abs() {
             let share = lift / signed_peak;
             lift = signed_peak * rounded_lift(share);
-            stalled = smoothstep((share - PEAK) / 0.25) * (1.0 - practice);
-            if now.on_ground == 0.0 && speed_mps * self.per_cruise_mps > 0.1 {
-                out.stall_warning = ((share - STRAIGHT) / (PEAK - STRAIGHT)).clamp(0.0, 1.0);
+            stalled = smoothstep((share - PEAK) / STALL_WIDTH) * (1.0 - configuration.practice);
+            if now.on_ground == 0.0 && now.true_speed_mps * self.per_cruise_mps > 0.1 {
+                *stall_warning = ((share - STRAIGHT) / (PEAK - STRAIGHT)).clamp(0.0, 1.0);
             }
         }
-        let spoilers = larger(spoilers, self.brake_spoils * controls.speed_brake);
-        let free_air = ground_effect(now.height_m, self.span_m);
-        let lift = lift * (1.0 - 0.3 * spoilers);
-        let drag = polar.parasite_drag * (1.0 + 1.2 * smoothstep((now.mach - 0.85) * 4.0))
-            + polar.induced_drag * free_air * lift * lift * (1.0 - stalled)
-            + 0.06 * flaps * flaps
-            + 0.03 * (gear + spoilers)
-            + self.speed_brake_drag * controls.speed_brake;
-        let lift = lift * (1.0 - stalled) * (1.1 - 0.1 * free_air);
-        out.force_body_n = half_rho_s
-            * (lift * chordwise_mps * vec3(w, 0.0, -u)
-                - speed_mps * vec3(drag * u, (drag + SIDE_FORCE) * v, drag * w));
+        Wing { peak_lift, lift_at_zero, lift, stalled }
+    }
 
-        let weight_n = (self.empty_kg + now.fuel_kg + now.carried_kg) * STANDARD_GRAVITY_MPS2;
-        let one_g = weight_n / (now.dynamic_pressure_pa * self.area_m2 + 1e-9);
-        let asked = self.asked_lift(now, aid, peak, one_g, per_mps, root_density);
-        let mut alpha_rad = (asked - lift_at_zero) * self.per_lift_slope;
+    #[inline(always)]
+    fn force_body_n(
+        &self,
+        now: &Flight,
+        configuration: &Configuration,
+        flow: &Flow,
+        wing: &Wing,
+    ) -> Vec3 {
+        let Configuration { flaps, gear, spoilers, .. } = *configuration;
+        let Vec3 { x: u, y: v, z: w } = now.airspeed_body_mps;
+        let (polar, speed_brake) = (&self.polar, now.controls.speed_brake);
+        let spoilers = larger(spoilers, self.brake_spoils * speed_brake);
+        let free_air = ground_effect(now.height_m, self.span_m);
+        let lift = wing.lift * (1.0 - SPOILED_LIFT * spoilers);
+        let transonic = smoothstep((now.mach - DRAG_RISE_MACH) * 4.0);
+        let drag = polar.parasite_drag * (1.0 + DRAG_RISE * transonic)
+            + polar.induced_drag * free_air * lift * lift * (1.0 - wing.stalled)
+            + FLAP_DRAG * flaps * flaps
+            + GEAR_DRAG * (gear + spoilers)
+            + self.speed_brake_drag * speed_brake;
+        let lift = lift * (1.0 - wing.stalled) * (1.1 - 0.1 * free_air);
+        flow.half_rho_s
+            * (lift * flow.chordwise_mps * vec3(w, 0.0, -u)
+                - now.true_speed_mps * vec3(drag * u, (drag + SIDE_FORCE) * v, drag * w))
+    }
+
+    #[inline(always)]
+    fn pitch_nm(&self, now: &Flight, flow: &Flow, wing: &Wing) -> f64 {
+        let Vec3 { x: u, z: w, .. } = now.airspeed_body_mps;
+        let asked = self.asked_lift(now, flow, wing.peak_lift);
+        let mut alpha_rad = (asked - wing.lift_at_zero) * self.per_lift_slope;
         if now.on_ground > 0.0 {
             alpha_rad = alpha_rad.min(ROTATION_RAD);
         }
         // The airspeed times the sine of the angle of attack's excess, by its series.
         let squared = alpha_rad * alpha_rad;
         let off_mps = w * (1.0 - 0.5 * squared) - u * alpha_rad * (1.0 - squared * (1.0 / 6.0));
-        let pitch = -PITCH_STIFFNESS * half_rho_s * self.chord_m * chordwise_mps * off_mps
-            - self.pitch_damping * root_density * speed_mps * q;
+        -PITCH_STIFFNESS * flow.half_rho_s * self.chord_m * flow.chordwise_mps * off_mps
+            - self.pitch_damping * flow.root_density * now.true_speed_mps * now.rates_body_radps.y
+    }
 
+    #[inline(always)]
+    fn roll_and_yaw_nm(&self, now: &Flight, flow: &Flow, wing: &Wing) -> (f64, f64) {
+        let Vec3 { x: u, y: v, z: w } = now.airspeed_body_mps;
+        let Vec3 { x: p, z: r, .. } = now.rates_body_radps;
+        let (controls, speed_mps, forward_mps) =
+            (&now.controls, now.true_speed_mps, larger(u, 0.0));
         // A stalled wing damps little, and answers the ailerons less.
-        let grip = 1.0 - 0.5 * stalled;
+        let grip = 1.0 - 0.5 * wing.stalled;
         let pace = smaller(forward_mps * self.per_cruise_mps, 1.25);
         let bank = now.down_body.y;
         let levelling_radps =
-            aid * (0.4 - 0.3 * self.fly_by_wire) * bank / (1.0 + 25.0 * bank * bank);
+            flow.aid * (0.4 - 0.3 * self.fly_by_wire) * bank / (1.0 + 25.0 * bank * bank);
         let wanted_radps = controls.roll * self.roll_radps * pace - levelling_radps;
         let rolling_mps = 0.5 * ROLL_DAMPING * self.span_m * grip * (wanted_radps * grip - p);
-        let per_mps_nm = half_rho_s * self.span_m * speed_mps;
-        let roll = per_mps_nm * (rolling_mps - DIHEDRAL * v)
+        let per_mps_nm = flow.half_rho_s * self.span_m * speed_mps;
+        let roll_nm = per_mps_nm * (rolling_mps - DIHEDRAL * v)
             + self.rigging_m3 * 0.5 * now.density_kgm3 * forward_mps * forward_mps;
 
         // The fin damps only the yaw that a balanced turn or roll does not need.
         let turning_mps2 = now.gravity_body_mps2.y * smaller(3.0 * pace, 1.0);
-        let balanced_radps = aid * (turning_mps2 + p * w) * per_mps;
-        let yaw = per_mps_nm * YAW_STIFFNESS * (v + controls.yaw * FULL_RUDDER_RAD * forward_mps)
-            - self.yaw_damping * root_density * speed_mps * (r - balanced_radps);
-        out.moment_body_nm = vec3(roll, pitch, yaw);
-        if stalled > 0.0 {
-            self.add_stall(now, stalled * half_rho_s, out);
-        }
+        let balanced_radps = flow.aid * (turning_mps2 + p * w) * flow.per_mps;
+        let yaw_nm =
+            per_mps_nm * YAW_STIFFNESS * (v + controls.yaw * FULL_RUDDER_RAD * forward_mps)
+                - self.yaw_damping * flow.root_density * speed_mps * (r - balanced_radps);
+        (roll_nm, yaw_nm)
     }
 
     /// A stalled wing is a flat plate, pushed square to its face. It shakes, lowers the nose, and
@@ -200,17 +265,11 @@ impl Airframe {
     }
 
     /// The lift coefficient that the stick asks for, along the straight part of the curve.
-    /// `one_g` is the one that would carry the weight now.
-    #[inline]
-    fn asked_lift(
-        &self,
-        now: &Flight,
-        aid: f64,
-        peak: f64,
-        one_g: f64,
-        per_mps: f64,
-        root_density: f64,
-    ) -> f64 {
+    #[inline(always)]
+    fn asked_lift(&self, now: &Flight, flow: &Flow, peak: f64) -> f64 {
+        let Flow { aid, per_mps, root_density, .. } = *flow;
+        let weight_n = (self.empty_kg + now.fuel_kg + now.carried_kg) * STANDARD_GRAVITY_MPS2;
+        let one_g = weight_n / (now.dynamic_pressure_pa * self.area_m2 + 1e-9);
         // Fast, the stick's travel spans the load limits instead of the lift curve.
         let per_g = one_g * (1.0 + self.pull_loss * root_density);
         let most = smaller(one_g + (self.load_limit_g - 1.0) * per_g, FULL_STICK * peak);

@@ -1,4 +1,4 @@
-//! The `aircraft.toml` of a handbook aircraft, and the checks on it.
+//! The `aircraft.toml` of a handbook aircraft.
 
 use hardpoint_files::quantity::{AngularSpeed, Area, Force, Length, Mass, Power, Ratio, Speed};
 use hardpoint_files::{Result, Spanned, Text};
@@ -7,6 +7,9 @@ use hardpoint_plugin_api::prelude as api;
 use serde::Deserialize;
 
 use crate::layout::Layout;
+
+/// A place in the file, and what is wrong there.
+pub type Fault = (usize, &'static str);
 
 /// A number in SI units that must be above zero, and its place in the file.
 #[derive(Deserialize)]
@@ -70,8 +73,8 @@ pub struct Figures {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Weights {
-    empty: Figure<Mass>,
-    fuel: Option<Figure<Mass>>,
+    pub empty: Figure<Mass>,
+    pub fuel: Option<Figure<Mass>>,
     /// Every other figure holds at this mass.
     pub maximum: Figure<Mass>,
 }
@@ -90,7 +93,7 @@ pub struct Speeds {
     pub stall: Figure<Speed>,
     pub stall_with_flaps: Option<Figure<Speed>>,
     pub cruise: Figure<Speed>,
-    never_exceed: Option<Figure<Speed>>,
+    pub never_exceed: Option<Figure<Speed>>,
 }
 
 #[derive(Deserialize)]
@@ -143,7 +146,7 @@ pub struct Equipment {
 #[serde(default, deny_unknown_fields)]
 pub struct Handling {
     pub roll_rate: Option<Figure<AngularSpeed>>,
-    load_limit: Option<Figure<Ratio>>,
+    pub load_limit: Option<Figure<Ratio>>,
     pub fly_by_wire: bool,
     rolling_friction: Option<Figure<Ratio>>,
     braking_friction: Option<Figure<Ratio>>,
@@ -152,70 +155,8 @@ pub struct Handling {
 impl Figures {
     pub fn read(text: &Text) -> Result<Self> {
         let figures: Figures = text.toml()?;
-        match figures.contradiction() {
-            Some((place, cause)) => Err(text.error_at(place, cause)),
-            None => Ok(figures),
-        }
-    }
-
-    /// The first figure that cannot be true together with the others: its place, and why.
-    fn contradiction(&self) -> Option<(usize, &'static str)> {
-        let Figures { weights, wing, speeds, piston, jet, climb, glide, handling, .. } = self;
-        let stall_mps = speeds.stall.si();
-        let mut faults = Vec::new();
-        let mut require =
-            |holds: bool, place, cause| faults.extend((!holds).then_some((place, cause)));
-
-        let fuelled_kg = weights.empty.si() + or(&weights.fuel, 0.0);
-        let cause = "the maximum must be at least the empty weight with full fuel";
-        require(weights.maximum.si() * 1.000_001 >= fuelled_kg, weights.maximum.place(), cause);
-        let cause = "an aircraft with an engine needs `fuel` in [weights]";
-        let powered = piston.is_some() || jet.is_some();
-        require(!powered || weights.fuel.is_some(), weights.empty.place(), cause);
-        let cause = "the span squared over the area must be from 1 to 60";
-        require((1.0..=60.0).contains(&self.aspect_ratio()), wing.span.place(), cause);
-        let cause =
-            "no wing of this area stalls at this speed and weight: check the units of all three";
-        require((0.4..=4.0).contains(&self.level_lift(stall_mps)), speeds.stall.place(), cause);
-        if let Some(flaps) = &speeds.stall_with_flaps {
-            let cause = "this must be from 70 % to 100 % of the stall speed";
-            require((0.7..=1.0).contains(&(flaps.si() / stall_mps)), flaps.place(), cause);
-        }
-        let climb_speed = climb.as_ref().map(|climb| &climb.speed);
-        let glide_speed = glide.as_ref().map(|glide| &glide.speed);
-        for speed in [Some(&speeds.cruise), climb_speed, glide_speed].into_iter().flatten() {
-            let cause = "this must be at least 10 % above the stall speed";
-            require(speed.si() >= 1.1 * stall_mps, speed.place(), cause);
-        }
-        if let Some(limit) = &speeds.never_exceed {
-            require(
-                limit.si() > speeds.cruise.si(),
-                limit.place(),
-                "this must be above the cruise speed",
-            );
-        }
-        let efficiency = piston.as_ref().and_then(|piston| piston.efficiency.as_ref());
-        for share in
-            [efficiency, climb.as_ref().map(|climb| &climb.cruise_power)].into_iter().flatten()
-        {
-            require(share.si() <= 1.0, share.place(), "this is a share, such as 0.75 or \"75 %\"");
-        }
-        if let Some(limit) = &handling.load_limit {
-            require(limit.si() >= 1.5, limit.place(), "this is in g, and at least 1.5");
-        }
-        if let (Some(_), Some(jet)) = (piston, jet) {
-            require(false, jet.thrust.place(), "give [piston] or [jet], not both");
-        }
-        match (climb, glide) {
-            (Some(_), Some(glide)) => {
-                require(false, glide.ratio.place(), "give [climb] or [glide], not both")
-            }
-            (Some(climb), None) => {
-                require(powered, climb.rate.place(), "a climb needs [piston] or [jet]")
-            }
-            _ => {}
-        }
-        faults.first().copied()
+        figures.check().map_err(|(offset, cause)| text.error_at(offset, cause))?;
+        Ok(figures)
     }
 
     pub fn aspect_ratio(&self) -> f64 {

@@ -2,6 +2,7 @@
 //! folder whose `aircraft.toml` says `model = "handbook"`.
 
 mod airframe;
+mod checks;
 mod figures;
 mod layout;
 mod polar;
@@ -18,6 +19,7 @@ use crate::figures::Figures;
 use crate::power::Power;
 
 const FILE: &str = "aircraft.toml";
+const FLAP_TRAVEL_S: f64 = 6.0;
 const STOCK: [(&str, &[u8]); 3] = [
     ("trainer", include_bytes!("../aircraft/trainer/aircraft.toml")),
     ("fighter", include_bytes!("../aircraft/fighter/aircraft.toml")),
@@ -70,7 +72,7 @@ impl Aircraft for Handbook {
         };
         if let Some(flaps) = self.flaps {
             configuration.flaps = now[flaps];
-            out.rate(flaps, travel_per_s(now[flaps], now.controls.flaps, 6.0));
+            out.rate(flaps, travel_per_s(now[flaps], now.controls.flaps, FLAP_TRAVEL_S));
         }
         out.flap_extension = configuration.flaps;
         out.gear_extension = 1.0;

@@ -2,11 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use crate::figures::{Figures, or};
+use crate::figures::{Fault, Figures, or};
 use crate::power::{Power, bisect, sea_level};
-
-/// A place in the file, and what is wrong there.
-pub type Fault = (usize, &'static str);
 
 /// The lift curve is straight up to this share of its peak. The horn sounds from there on, which
 /// is about 8 % above the stall speed.
@@ -15,8 +12,10 @@ pub const STRAIGHT: f64 = 0.85;
 pub const PEAK: f64 = 2.0 - STRAIGHT;
 /// The peak of negative lift, over that of positive.
 pub const INVERTED: f64 = 0.65;
+/// A light aircraft's, for a file with no climb and no glide.
+const USUAL_PARASITE_DRAG: f64 = 0.03;
+const USUAL_SPAN_EFFICIENCY: f64 = 0.75;
 
-#[derive(Debug)]
 pub struct Polar {
     /// Per radian.
     pub lift_slope: f64,
@@ -44,8 +43,8 @@ impl Polar {
             cruise_lift,
             peak_lift,
             flap_peak_lift: figures.level_lift(or(&speeds.stall_with_flaps, stall_mps)) - peak_lift,
-            parasite_drag: 0.03,
-            induced_drag: 1.0 / (0.75 * PI * figures.aspect_ratio()),
+            parasite_drag: USUAL_PARASITE_DRAG,
+            induced_drag: 1.0 / (USUAL_SPAN_EFFICIENCY * PI * figures.aspect_ratio()),
         };
 
         // The lift and drag coefficients of a steady flight path, from the balance of forces.
