@@ -95,7 +95,8 @@ impl<'a> Csv<'a> {
         source: impl Read + 'a,
         key_columns: &[&str],
     ) -> Result<Self> {
-        let (name, mut lines) = (name.into(), BufReader::new(Stream::new(source)));
+        let (name, mut lines) =
+            (name.into(), BufReader::new(Stream::new(source.take(limits::READ_BYTES))));
         let header = Header::find(&name, &mut lines, key_columns)?;
         let rest: Box<dyn Read> = Box::new(Cursor::new(header.text.clone()).chain(lines));
         let (reader, record) = (reader(rest, header.separator), StringRecord::new());

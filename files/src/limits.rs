@@ -6,6 +6,8 @@ use crate::{Error, Result};
 
 /// Of any text file.
 pub const FILE_BYTES: usize = 1 << 30;
+/// A pipe has no size and may have no end, so reading stops just past the limit.
+pub(crate) const READ_BYTES: u64 = FILE_BYTES as u64 + 1;
 /// Of a TOML file. The parser also refuses nesting deeper than 80.
 pub const TOML_BYTES: usize = 64 << 20;
 /// Of an XML file.

@@ -11,14 +11,13 @@ use crate::{Error, Result, limits};
 
 const PIECE_BYTES: usize = 1 << 15;
 
-/// A file that is within its limit, and its size. A pipe has no size and may have no end, so the
-/// reader stops one byte past the limit.
-pub(crate) fn open(path: &Path) -> Result<(io::Take<File>, u64)> {
+/// A file that is within its limit, and its size.
+pub(crate) fn open(path: &Path) -> Result<(File, u64)> {
     let unreadable = |cause| Error::unreadable(path, cause);
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     limits::check_size(path, size)?;
-    Ok((file.take(limits::FILE_BYTES as u64 + 1), size))
+    Ok((file, size))
 }
 
 /// Makes each `\r\n` and each `\r` a `\n`, in one piece of text after another.

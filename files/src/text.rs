@@ -21,9 +21,11 @@ impl Text {
     /// Reads a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let (mut file, size) = open(path)?;
+        let (file, size) = open(path)?;
         let mut bytes = Vec::with_capacity(size as usize);
-        file.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
+        file.take(limits::READ_BYTES)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| Error::unreadable(path, cause))?;
         Text::decode(path.into(), bytes)
     }
 

@@ -166,6 +166,9 @@ impl Scenery {
     /// Home is the airfield with the longest runway, of those on imported terrain. Terrain with no
     /// airfield is given a strip.
     pub fn open(dir: &Path) -> Result<Scenery> {
+        if !dir.exists() {
+            return Err(Error::new(dir, "there is no such folder"));
+        }
         if !dir.join(INDEX).exists() {
             let cause = format!(
                 "it is not a scenery folder, as it has no {INDEX}; `hardpoint scenery import` makes one"

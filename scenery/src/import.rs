@@ -2,6 +2,7 @@
 
 mod airports;
 mod heights;
+mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -53,10 +54,18 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
     let (mut report, mut tables) = (Report::default(), airports::Tables::default());
     for file in files {
         progress(file);
-        let read = match file.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) {
-            true => tables.read(file, &mut report),
-            false => add_terrain(file, dir, &mut index.tiles, &mut report)?,
-        };
+        let mut unwritten = None;
+        let read = sources::each(file, |source| {
+            if source.is_table() {
+                return tables.read(source, &mut report);
+            }
+            let tile = heights::read(&source.name, source.content)
+                .map_err(|cause| Error::new(source.path, cause))?;
+            let added = add_tile(tile, dir, &mut index.tiles, &mut report);
+            added.inspect_err(|error| unwritten = Some(error.clone()))
+        });
+        // A fault of the folder ends the import. One of a file does not.
+        unwritten.map_or(Ok(()), Err)?;
         report.failed.extend(read.err().map(|error| error.to_string()));
     }
     tables.add_to(&mut index.airfields, &mut report);
@@ -73,23 +82,14 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
     Ok(report)
 }
 
-/// The outer error is the folder's, which ends the import. The inner one is the file's.
-fn add_terrain(
-    file: &Path,
-    dir: &Path,
-    tiles: &mut Tiles,
-    report: &mut Report,
-) -> Result<Result<()>> {
-    let mut unwritten = None;
-    let read = heights::read(file, |tile| {
-        let bytes = survey::encode(&tile.heights_m, tile.side);
-        let entry = Entry { corner_deg: tile.corner_deg, side: tile.side, hash: xxh3_64(&bytes) };
-        unwritten = unwritten.take().or(folder::replace(&entry.path(dir), &bytes).err());
-        tiles.insert(tile.name, entry);
-        report.tiles += 1;
-        report.voids_filled += tile.voids;
-    });
-    unwritten.map_or(Ok(read), Err)
+fn add_tile(tile: heights::Tile, dir: &Path, tiles: &mut Tiles, report: &mut Report) -> Result<()> {
+    let bytes = survey::encode(&tile.heights_m, tile.side);
+    let entry = Entry { corner_deg: tile.corner_deg, side: tile.side, hash: xxh3_64(&bytes) };
+    folder::replace(&entry.path(dir), &bytes)?;
+    tiles.insert(tile.name, entry);
+    report.tiles += 1;
+    report.voids_filled += tile.voids;
+    Ok(())
 }
 
 /// Gives the terrain's elevation to runways whose table had none.

@@ -88,6 +88,18 @@ fn both_sizes_of_tile_import_zipped_or_not_with_their_voids_filled() {
 }
 
 #[test]
+fn a_table_imports_zipped_or_gzipped() {
+    let mut gzipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzipped.write_all(RUNWAYS.as_bytes()).unwrap();
+    let (gzipped, zipped) =
+        (gzipped.finish().unwrap(), zipped("data/runways.csv", RUNWAYS.as_bytes()));
+    for file in [("runways.csv.gz", &gzipped[..]), ("download.zip", &zipped)] {
+        let report = add(&TempDir::new().unwrap(), &[file]);
+        assert_eq!((report.runways, report.failed), (2, vec![]));
+    }
+}
+
+#[test]
 fn the_edge_of_the_imported_area_is_no_cliff() {
     let dir = TempDir::new().unwrap();
     add(&dir, &[("S10E179.hgt", &ramp(1201))]);

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use hardpoint_files::{Csv, Result, Row};
 
 use super::Report;
+use super::sources::Source;
 use crate::plan::{Plan, Strip};
 
 const FOOT_M: f64 = 0.3048;
@@ -104,8 +104,8 @@ impl Columns {
 
 impl Tables {
     /// Either table, told by its columns. On an error it adds nothing.
-    pub fn read(&mut self, path: &Path, report: &mut Report) -> Result<()> {
-        let csv = Csv::open(path, &["airport_ident", "ident"])?;
+    pub fn read(&mut self, source: Source, report: &mut Report) -> Result<()> {
+        let csv = Csv::new(source.path, source.content, &["airport_ident", "ident"])?;
         match csv.column("airport_ident") {
             Some(_) => self.read_runways(csv, report),
             None => self.read_airports(csv),

@@ -1,10 +1,6 @@
 //! SRTM `.hgt` files: big-endian heights with no header, north row first, named for their corner.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
-use std::path::Path;
-
-use hardpoint_files::{Error, Result};
+use std::io::Read;
 
 use crate::survey::{Corner, SIDES};
 
@@ -16,39 +12,6 @@ pub struct Tile {
     pub side: usize,
     pub heights_m: Vec<i16>,
     pub voids: usize,
-}
-
-type Failure = Box<dyn std::error::Error>;
-
-/// Hands over each tile of a `.hgt`, `.gz` or `.zip` file.
-pub fn read(path: &Path, take: impl FnMut(Tile)) -> Result<()> {
-    read_tiles(path, take).map_err(|cause| Error::new(path, cause))
-}
-
-fn read_tiles(path: &Path, mut take: impl FnMut(Tile)) -> std::result::Result<(), Failure> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-    let file = BufReader::new(File::open(path)?);
-    match name.rsplit('.').next() {
-        Some("HGT") => take(tile(&name, file)?),
-        Some("GZ") => take(tile(&name, flate2::bufread::GzDecoder::new(file))?),
-        Some("ZIP") => read_zip(file, take)?,
-        _ => Err("it is not a .hgt, .zip, .gz or .csv file")?,
-    }
-    Ok(())
-}
-
-fn read_zip(file: BufReader<File>, mut take: impl FnMut(Tile)) -> std::result::Result<(), Failure> {
-    let (mut archive, mut found) = (zip::ZipArchive::new(file)?, false);
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index)?;
-        let name = entry.name().rsplit(['/', '\\']).next().unwrap_or("").to_uppercase();
-        // macOS adds a hidden twin of each file.
-        if name.ends_with(".HGT") && !name.starts_with("._") {
-            take(tile(&name, entry)?);
-            found = true;
-        }
-    }
-    Ok(found.then_some(()).ok_or("it holds no .hgt file")?)
 }
 
 fn corner(name: &str) -> Option<Corner> {
@@ -63,7 +26,8 @@ fn corner(name: &str) -> Option<Corner> {
     Some([degrees(0, 2, ["N", "S"], 90)?, degrees(3, 3, ["E", "W"], 180)?])
 }
 
-fn tile(name: &str, source: impl Read) -> std::result::Result<Tile, String> {
+/// `name` is the file's, in upper case.
+pub fn read(name: &str, source: impl Read) -> Result<Tile, String> {
     let corner_deg = corner(name).ok_or(format!(
         "the name `{name}` does not begin with the tile's corner, as N44W072 does"
     ))?;
