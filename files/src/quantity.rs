@@ -25,6 +25,11 @@ impl Quantity {
         if unit.starts_with(',') {
             return Err(format!("`{text}`: use a decimal point, and no thousands separator"));
         }
+        if unit.starts_with(':') {
+            return Err(format!(
+                "`{text}`: use one number and its unit, such as \"12.5 h\" or \"90 s\""
+            ));
+        }
         let number =
             number(digits).ok_or_else(|| format!("`{text}` is not a number and a unit"))?;
         Ok(Quantity { number, unit: unit.trim().to_owned() })

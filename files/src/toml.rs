@@ -9,6 +9,22 @@ use crate::{Result, Text, limits, nearest};
 /// Each choice in the wrong letter case costs another reading of the file.
 const RECASED_CHOICES: usize = 50;
 
+/// What serde and the parser say, and what a user is told.
+const PLAIN_WORDS: [(&str, &str); 9] = [
+    ("missing field", "missing key"),
+    ("invalid type: map", "found a [section] or { keys }"),
+    ("invalid type: sequence", "found a [list] or a [[section]] in double brackets"),
+    ("invalid type: floating point", "found the number"),
+    ("invalid type:", "found the"),
+    ("expected f64", "expected a number"),
+    ("expected a boolean", "expected true or false"),
+    ("expected a sequence", "expected a [list], or a [[section]] in double brackets"),
+    (
+        "invalid unquoted key, expected letters",
+        "this key needs quotes, as it has more than letters",
+    ),
+];
+
 impl Text {
     /// Reads TOML. Mark each struct `#[serde(deny_unknown_fields)]`, and a misspelt key is refused
     /// with the nearest real one. Wrap a field in [`crate::Spanned`] to keep its place.
@@ -62,5 +78,7 @@ pub fn reword(message: &str) -> String {
             None => format!("unknown {noun} `{name}`; {rest}"),
         };
     }
-    message.replace("missing field", "missing key").replace("expected f64", "expected a number")
+    PLAIN_WORDS
+        .iter()
+        .fold(message.into(), |message, (jargon, plain)| message.replace(jargon, plain))
 }

@@ -77,6 +77,9 @@ fn a_mistake_in_toml_gives_its_place_and_remedy() {
         ("weight = \"2,550 lb\"", "no thousands separator"),
         ("weight = \"2550 poinds\"", "did you mean `pounds`?"),
         ("weight = “2550 lb”", "straight quotes"),
+        ("engines = 'jet'", "found the string \"jet\", expected a [list]"),
+        ("a/b = 1", "this key needs quotes"),
+        ("weight = '12:00'", "use one number and its unit"),
         ("eye = \"1, 2 m\"", "x, y and z"),
     ] {
         let message = toml(format!("# A note\n{line}")).unwrap_err().to_string();
