@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_files::did_you_mean;
+use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 use hardpoint_plugin_api::abi::net::NET;
 
 use super::folder::{self, MAIN_FILE};
@@ -100,6 +101,13 @@ impl Catalog {
         let stem = id.replace('-', "_");
         if let Some(entry) =
             refused.find(|entry| file_name(&entry.path).replace('-', "_").contains(&stem))
+        {
+            return self.named(interface, &entry.path);
+        }
+        let is_its_folder =
+            |it: &&Entry| matches!(it.found, Found::Data(_)) && file_name(&it.path) == id;
+        if let Some(entry) =
+            self.entries.iter().find(is_its_folder).filter(|_| interface == AIRCRAFT)
         {
             return self.named(interface, &entry.path);
         }

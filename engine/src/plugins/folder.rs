@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use hardpoint_files::{Text, limits};
 use hardpoint_plugin_api::sdk::{Source, SourceFile};
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Entry;
@@ -26,7 +26,19 @@ pub struct Folder {
     /// Where they were, for messages.
     pub path: PathBuf,
     /// By their paths within it.
+    #[serde(serialize_with = "whole_files")]
     pub files: BTreeMap<String, Vec<u8>>,
+}
+
+/// In the form that serde gives them by itself, but not a byte at a time.
+fn whole_files<S: Serializer>(files: &BTreeMap<String, Vec<u8>>, to: S) -> Result<S::Ok, S::Error> {
+    struct Bytes<'a>(&'a [u8]);
+    impl Serialize for Bytes<'_> {
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            to.serialize_bytes(self.0)
+        }
+    }
+    to.collect_map(files.iter().map(|(name, content)| (name, Bytes(content))))
 }
 
 /// The extensions of the files that belong to an aircraft: those of its description and its model,

@@ -159,6 +159,24 @@ pub fn is_library(path: &Path) -> bool {
         .is_some_and(|e| [".so", ".dll", ".dylib"].contains(&&*e))
 }
 
+fn ends_in(path: &Path, extension: &str) -> bool {
+    folder::extension(&path.to_string_lossy()).is_some_and(|it| it == extension)
+}
+
+/// The add-on's own folder. Unpacking a zip often puts it inside another.
+fn unwrapped(folder: PathBuf, extensions: &[String]) -> PathBuf {
+    let (mut folders, files): (Vec<_>, Vec<_>) =
+        children(&folder).into_iter().partition(|it| it.is_dir());
+    folders.retain(|it| !it.ends_with("__MACOSX"));
+    let counts = |file: &PathBuf| is_library(file) || extensions.iter().any(|it| ends_in(file, it));
+    match &folders[..] {
+        [only] if !only.ends_with("lib") && !files.iter().any(counts) => {
+            unwrapped(only.clone(), extensions)
+        }
+        _ => folder,
+    }
+}
+
 fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
@@ -173,18 +191,24 @@ fn survey(root: &Root, extensions: &[String], seen: &mut Vec<Entry>) {
     if root.place == Place::Named {
         return add(&root.path);
     }
-    if root.path.join(MAIN_FILE).is_file() {
+    let is_aircraft = root.path.join(MAIN_FILE).is_file();
+    if is_aircraft {
         add(&root.path);
     }
     // Below the top of a folder that cargo builds in are only the makings of what is at the top.
     let is_cargos = root.path.join(".cargo-lock").exists();
+    let is_users = root.place == Place::User;
     for child in children(&root.path) {
         if child.is_dir() && !is_cargos {
+            let child = if is_users { unwrapped(child, extensions) } else { child };
             add(&child);
             let inside =
                 children(&child).into_iter().chain(children(&child.join(platform_folder())));
             inside.filter(|path| is_library(path)).for_each(|path| add(&path));
-        } else if is_library(&child) {
+        } else if is_library(&child)
+            || ends_in(&child, ".dml") && !is_aircraft
+            || ends_in(&child, ".zip") && is_users && !child.with_extension("").exists()
+        {
             add(&child);
         }
     }
@@ -219,6 +243,10 @@ fn entry(path: &Path, place: Place, extensions: &[String]) -> Option<Entry> {
         // An editor empties a file before it writes it.
         let empty = on_top().any(|(name, about)| is_main(name) && about.len() == 0);
         entry.problem = empty.then(|| Problem::Incomplete(format!("{MAIN_FILE} is empty")));
+        if ends_in(path, ".zip") && path.is_file() {
+            let remedy = "it is a zip: add it with `hardpoint install`, or unpack it";
+            entry.problem = Some(Problem::Refused(remedy.into()));
+        }
     }
     Some(entry)
 }

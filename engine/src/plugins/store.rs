@@ -63,9 +63,9 @@ impl Store {
         self.run.join(format!("{hash:016x}.{extension}"))
     }
 
-    fn keep(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+    fn keep(&self, path: &Path, write: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
         if !path.exists() {
-            Store::write_whole(path, bytes)
+            Store::replace(path, write)
                 .with_context(|| format!("cannot write in {}", self.run.display()))?;
         }
         Ok(())
@@ -77,7 +77,7 @@ impl Store {
     }
 
     pub(super) fn keep_library(&self, hash: u64, bytes: &[u8]) -> Result<()> {
-        self.keep(&self.library_path(hash), bytes)
+        self.keep(&self.library_path(hash), |file| file.write_all(bytes))
     }
 
     /// Makes the private copy from a file, and says whether the file still was that library.
@@ -94,7 +94,9 @@ impl Store {
     }
 
     pub(super) fn keep_folder(&self, hash: u64, folder: &Folder) -> Result<()> {
-        self.keep(&self.path(hash, "files"), &postcard::to_stdvec(folder)?)
+        let write =
+            |file: &mut fs::File| postcard::to_io(folder, file).map(drop).map_err(io::Error::other);
+        self.keep(&self.path(hash, "files"), write)
     }
 
     pub(super) fn folder(&self, hash: u64) -> Option<Folder> {
@@ -103,7 +105,7 @@ impl Store {
 
     /// Notes a possible culprit's name, for whoever has to report its crash.
     pub(super) fn note_name(&self, culprit: u64, name: &str) -> Result<()> {
-        self.keep(&self.path(culprit, "name"), name.as_bytes())
+        self.keep(&self.path(culprit, "name"), |file| file.write_all(name.as_bytes()))
     }
 
     /// A culprit's name for people.

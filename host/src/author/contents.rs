@@ -58,7 +58,7 @@ pub fn library_folder() -> String {
 }
 
 impl Contents {
-    /// From a zip, a folder or a lone library, however deep the add-on lies in it.
+    /// From a zip, a folder, or a lone library or DAVE-ML file, however deep the add-on lies in it.
     pub fn read(path: &Path) -> Result<Self> {
         let whole = path.canonicalize()?;
         let mut contents = Contents { name: file_name(&whole), ..Contents::default() };
@@ -68,7 +68,12 @@ impl Contents {
             contents.add_library(path)?;
         } else {
             contents.name = file_name(&path.with_extension(""));
-            contents.add_zip(path)?;
+            let name = file_name(path);
+            ensure!(!name.eq_ignore_ascii_case(MAIN_FILE), "name the folder that it is in instead");
+            match name.to_lowercase().ends_with(".dml") {
+                true => contents.add_file(name, path)?,
+                false => contents.add_zip(path)?,
+            }
         }
         contents.unnest()?;
         Ok(contents)
@@ -155,7 +160,7 @@ impl Contents {
 
     fn add_zip(&mut self, path: &Path) -> Result<()> {
         let zip = zip::ZipArchive::new(BufReader::new(File::open(path)?));
-        let mut zip = zip.context("it is not a whole zip, a folder or a library")?;
+        let mut zip = zip.context("it is not a whole zip, a folder, a library or a .dml file")?;
         let names = zip.file_names().flat_map(safe_name);
         let crates: BTreeSet<String> =
             names.filter_map(|name| name.strip_suffix("Cargo.toml").map(String::from)).collect();

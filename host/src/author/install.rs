@@ -19,7 +19,7 @@ use crate::places::Places;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A zip, a folder or a library
+    /// A zip, a folder, a library or a .dml file
     #[arg(value_name = "ZIP|DIR")]
     path: PathBuf,
     /// Agrees to run its native code, and to hide or replace what has the same id

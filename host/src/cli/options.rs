@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use clap::Args;
+use hardpoint_engine::plugins::{MAIN_FILE, is_library};
 use hardpoint_engine::world::MOST_AIRCRAFT;
 use hardpoint_engine::{Catalog, Engine, Launch, Start, as_path};
 use hardpoint_files::number;
@@ -118,7 +119,11 @@ pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 /// What to do with a file of another kind that was given as a scenario, going by its name.
 fn misplaced(file: &str) -> Option<Error> {
-    let remedy = match &*Path::new(file).extension()?.to_str()?.to_lowercase() {
+    let path = Path::new(file);
+    let is_aircraft = path.is_dir() || path.ends_with(MAIN_FILE) || is_library(path);
+    let remedy = match &*path.extension().unwrap_or_default().to_str()?.to_lowercase() {
+        "zip" => format!("an add-on is added with `hardpoint install {file}`"),
+        ending if is_aircraft || ending == "dml" => "an aircraft is named with --aircraft".into(),
         "rec" => format!("a recording plays with `hardpoint replay {file}`"),
         "json" => format!("a saved flight is taken up with --at '0 load {file}'"),
         _ => return None,

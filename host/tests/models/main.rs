@@ -1,5 +1,6 @@
 //! Aircraft as data, through the real executable and plugin: against published results, and flown.
 
+mod arriving;
 #[path = "../common/mod.rs"]
 mod common;
 mod flying;

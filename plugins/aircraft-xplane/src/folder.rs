@@ -92,6 +92,7 @@ fn assemble(source: &Source) -> Result<(Model, Description)> {
     // A file that is named by itself gives its name to the aircraft.
     if let ([file], [_]) = (&files.daveml[..], &source.files[..])
         && file.name().file_stem().is_some_and(|stem| *stem == *source.id)
+        && !source.folder.ends_with(&*source.id)
         && !assembly.outputs.contains_key(&Output::Mass)
     {
         return Err(file.error(format_args!(
