@@ -4,6 +4,9 @@ use roxmltree::{Document, NodeId, ParsingOptions};
 
 use crate::{Result, Text, limits};
 
+/// The parser refuses an entity that refers to others more often than this, at all depths together.
+const MOST_NESTED_REFERENCES: usize = 256;
+
 impl Text {
     /// Reads XML. A DOCTYPE is accepted, and nothing that it names is fetched.
     pub fn xml(&self) -> Result<Document<'_>> {
@@ -33,7 +36,7 @@ impl Text {
         Ok(document)
     }
 
-    /// A few entities can stand for gigabytes of text. None is longer than all their declarations.
+    /// A few entities can stand for gigabytes of text.
     fn entities_could_swell(&self) -> bool {
         // Of the two searches, this one uses vector instructions.
         if !self.as_str().contains("<!ENTITY") {
@@ -42,7 +45,9 @@ impl Text {
         let (_, rest) = self.as_str().split_once("<!ENTITY").unwrap_or_default();
         let mut ends = rest.match_indices(']').map(|(at, _)| at);
         let declared = ends.find(|&at| rest[at + 1..].trim_start().starts_with('>')).unwrap_or(0);
-        declared.saturating_mul(rest.matches('&').count()) > limits::XML_BYTES
+        let is_nested = rest[..declared].split('&').skip(1).any(|name| !name.starts_with('#'));
+        let longest = declared.saturating_mul(if is_nested { MOST_NESTED_REFERENCES } else { 1 });
+        longest.saturating_mul(rest.matches('&').count()) > limits::XML_BYTES
     }
 
     fn offset_of(&self, error: &roxmltree::Error) -> usize {

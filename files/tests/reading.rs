@@ -168,6 +168,9 @@ fn xml_may_name_a_doctype_but_not_nest_or_expand_without_bound() {
         let swollen = xml(format!("<!DOCTYPE a [<!ENTITY e '{entity}'>{end}<a>{uses}</a>"));
         assert!(swollen.unwrap_err().cause().contains("entities"));
     }
+    let (inner, uses) = ("&e;".repeat(250), "&f;".repeat(20));
+    let nested = format!("<!DOCTYPE a [<!ENTITY e '{entity}'><!ENTITY f '{inner}'>]><a>{uses}</a>");
+    assert!(xml(nested).unwrap_err().cause().contains("entities"));
 }
 
 #[test]
