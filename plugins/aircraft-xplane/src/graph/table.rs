@@ -74,8 +74,11 @@ impl Lookup {
             return only.values.clone();
         }
         let width = grids.len().next_power_of_two();
-        let value = |i: usize| grids.get(i % width).map_or(0.0, |grid| grid.values[i / width]);
-        (0..grids[0].values.len() * width).map(value).collect()
+        let mut all = vec![0.0; grids[0].values.len() * width];
+        for (place, grid) in grids.iter().enumerate() {
+            all.chunks_exact_mut(width).zip(&*grid.values).for_each(|(row, &x)| row[place] = x);
+        }
+        all.into()
     }
 
     #[inline(always)]
@@ -110,8 +113,10 @@ impl Lookup {
                     (located(found, outer), located(found, inner));
                 for lane in 0..LANES {
                     let near = index(outers[lane]) * stride + index(inners[lane]);
-                    let ends = [near, near + stride].map(|row| along(rows, row, fractions[lane]));
-                    store(lane, blend(ends[0], ends[1], across[lane]));
+                    // An array's `map` is not inlined here, which would cost a call for each lane.
+                    let from = along(rows, near, fractions[lane]);
+                    let to = along(rows, near + stride, fractions[lane]);
+                    store(lane, blend(from, to, across[lane]));
                 }
             }
             _ => (0..LANES).for_each(|lane| store(lane, within(rows, 0, &self.axes, found, lane))),
@@ -154,6 +159,7 @@ fn within<const LANES: usize, const WIDTH: usize>(
     if inner.is_empty() {
         return along(rows, near, fractions[lane]);
     }
-    let [from, to] = [near, near + stride].map(|row| within(rows, row, inner, registers, lane));
+    let from = within(rows, near, inner, registers, lane);
+    let to = within(rows, near + stride, inner, registers, lane);
     blend(from, to, fractions[lane])
 }
