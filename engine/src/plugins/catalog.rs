@@ -68,8 +68,9 @@ impl Catalog {
 
     fn update(&mut self, entries: Vec<Entry>) -> Vec<Entry> {
         let before: HashMap<_, _> =
-            self.entries.iter().map(|entry| (&entry.path, entry.stamp)).collect();
-        let changed = entries.iter().filter(|entry| before.get(&entry.path) != Some(&entry.stamp));
+            self.entries.iter().map(|entry| (&entry.path, entry.edition)).collect();
+        let changed =
+            entries.iter().filter(|entry| before.get(&entry.path) != Some(&entry.edition));
         let changed =
             changed.filter(|entry| !matches!(entry.problem, Some(Problem::Incomplete(_))));
         let changed = changed.cloned().collect();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::env::consts::{ARCH, OS};
 use std::fs::{self, Metadata};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -77,8 +77,11 @@ pub struct Entry {
     pub path: PathBuf,
     /// Its rank.
     pub place: Place,
-    /// Changes whenever it is written.
+    /// Changes whenever it may have been written.
     pub stamp: u64,
+    /// Changes only when it has been. A library's stamp also moves when it loses another link, as it
+    /// does when cargo begins the next build.
+    pub edition: u64,
     /// While there is a problem, this is what was there before.
     pub found: Found,
     /// What is wrong with it now.
@@ -135,13 +138,18 @@ impl Scanner {
             let before = known.get(&entry.path);
             entry.found = before.map_or(Found::Nothing, |before| before.found.clone());
             match before.filter(|before| before.stamp == entry.stamp) {
-                Some(before) => entry.problem = before.problem.clone(),
+                Some(before) => {
+                    (entry.edition, entry.problem) = (before.edition, before.problem.clone());
+                }
                 None => fresh.push(entry),
             }
         }
-        let examine = |entry: &mut Entry| match examine(entry, &self.store) {
-            Ok(found) => entry.found = found,
-            Err(problem) => entry.problem = Some(problem),
+        let examine = |entry: &mut Entry| {
+            let before = known.get(&entry.path).copied();
+            match examine(entry, before, &self.store) {
+                Ok(found) => entry.found = found,
+                Err(problem) => entry.problem = Some(problem),
+            }
         };
         if fresh.len() > 1 {
             fresh.into_par_iter().for_each(examine);
@@ -230,6 +238,7 @@ fn entry(path: &Path, place: Place, extensions: &[String]) -> Option<Entry> {
         path: path.into(),
         place,
         stamp: stamp.finish(),
+        edition: stamp.finish(),
         found: Found::Nothing,
         problem: None,
     };
@@ -255,27 +264,34 @@ fn stamp_of(about: &Metadata) -> impl Hash {
     (about.len(), about.modified().ok(), crate::platform::identity(about))
 }
 
-fn examine(found: &Entry, store: &Store) -> Result<Found, Problem> {
-    let path = &found.path;
+/// Gives a library its edition, and tries it unless it is the one that was there `before`.
+fn examine(file: &mut Entry, before: Option<&Entry>, store: &Store) -> Result<Found, Problem> {
+    let Entry { ref path, place, stamp, .. } = *file;
     let refused = |error: anyhow::Error| Problem::Refused(format!("{error:#}"));
-    if path.metadata().is_ok_and(|about| about.len() > MOST_LIBRARY_BYTES) {
-        return Err(Problem::Refused("it is over 1 GB".into()));
-    }
     let unreadable = |error: std::io::Error| match error.kind() {
         std::io::ErrorKind::NotFound => Problem::Incomplete("it was removed".into()),
         _ => Problem::Refused(format!("it cannot be read: {error}")),
     };
+    let about = path.metadata().map_err(unreadable)?;
+    if about.len() > MOST_LIBRARY_BYTES {
+        return Err(Problem::Refused("it is over 1 GB".into()));
+    }
     // If it changed under the reading, its new stamp will bring it round again.
-    let unchanged = || match entry(path, found.place, &[]) {
-        Some(now) if now.stamp == found.stamp => Ok(()),
-        _ => Err(Problem::Incomplete("it is being written".into())),
-    };
+    let being_written = || Problem::Incomplete("it is being written".into());
     let hash = Store::hash_of(path).map_err(unreadable)?;
+    entry(path, place, &[]).filter(|now| now.stamp == stamp).ok_or_else(being_written)?;
+    file.edition =
+        BuildHasherDefault::<DefaultHasher>::new().hash_one((hash, about.modified().ok()));
+    if let Some(before) = before.filter(|before| before.edition == file.edition) {
+        return before.problem.clone().map_or(Ok(before.found.clone()), Err);
+    }
     if let Some(manifest) = store.passed_manifest(hash) {
-        return unchanged().map(|()| Found::Library { hash, manifest: Arc::new(manifest) });
+        return Ok(Found::Library { hash, manifest: Arc::new(manifest) });
     }
     let bytes = fs::read(path).map_err(unreadable)?;
-    let hash = unchanged().map(|()| xxh3_64(&bytes))?;
+    if xxh3_64(&bytes) != hash {
+        return Err(being_written());
+    }
     wholeness::check(&bytes)?;
     store.keep_library(hash, &bytes).map_err(refused)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::time::Duration;
 
-use crate::common::{Home, words};
+use crate::common::{Home, catalog, words};
 use crate::probe::{self, Watched, status};
 
 const PROBE: &str = "run --realtime --plugins plugins --aircraft probe";
@@ -48,6 +48,23 @@ fn overwriting_the_library_in_use_reloads_it_with_its_state_fuel_and_damage() {
         (report.value("fuel/mass-kg") - (50.0 - 0.01 * report.value("time/sim-s"))).abs() < 1e-9
     );
     assert!(report.events("plugin-rejected").is_empty());
+}
+
+#[test]
+fn a_library_that_only_loses_a_link_is_not_news() {
+    let home = Home::new();
+    let library = home.write("libbuilt.so", probe::c(&[]));
+    // As cargo keeps it in `deps`, and removes it from there when the next build begins.
+    fs::hard_link(&library, home.path("link")).unwrap();
+    let mut catalog = catalog(std::slice::from_ref(&library));
+    let mut changes = || {
+        catalog.rescan(None);
+        std::iter::from_fn(|| catalog.poll()).flatten().count()
+    };
+    fs::remove_file(home.path("link")).unwrap();
+    assert_eq!(changes(), 0);
+    fs::File::open(&library).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(changes(), 1);
 }
 
 #[test]
