@@ -78,7 +78,11 @@ impl Gpu {
         let result = work();
         let errors: Vec<_> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(result, |error| Err(anyhow::anyhow!("{}", error.to_string().trim())))
+        let Some(error) = errors.first() else { return result };
+        let wgpu::Error::Validation { source, .. } = error else { anyhow::bail!("{error}") };
+        // The first cause only names wgpu's own function.
+        let causes = anyhow::Chain::new(&**source).skip(1).map(|cause| cause.to_string());
+        anyhow::bail!("{}", Vec::from_iter(causes).join("\n").trim())
     }
 
     pub(super) fn texture(

@@ -92,7 +92,7 @@ pub fn buttons(ui: &mut Ui, choices: &[(&str, &str)], keys: &KeyMap, desk: &mut 
 
 /// An error that stays until it is mended, such as a compiler's. The old code flies on beneath it.
 pub fn notice(ui: &Ui, desk: &mut Desk) {
-    let Some(text) = desk.game.notice.clone() else { return };
+    let Some(text) = desk.game.notice.clone().map(|event| event.detail) else { return };
     let room = ui.available_size();
     theme::card(ui, "notice", Align2::CENTER_TOP, 0.92, |ui| {
         ui.set_max_width((room.x - 60.0).clamp(80.0, 860.0));

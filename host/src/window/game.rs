@@ -22,7 +22,7 @@ pub struct Game {
     pub camera: Photographer,
     pub messages: Messages,
     /// An error that stays on show until the plugin loads again.
-    pub notice: Option<String>,
+    pub notice: Option<Event>,
     /// Why the aircraft last crashed.
     pub crash: String,
     /// Why the last multiplayer game ended, or never began.

@@ -10,18 +10,16 @@ impl Game {
     pub(super) fn announce(&mut self, event: &Event) {
         let Event { kind, detail, .. } = event;
         match kind.as_str() {
-            "plugin-loaded" | "aircraft-swapped" | "built" | "scenario-loaded" => {
-                self.notice = None
-            }
+            "plugin-loaded" | "aircraft-swapped" | "scenario-loaded" => self.notice = None,
+            // What it built may have been refused already.
+            "built" => _ = self.notice.take_if(|notice| notice.kind == "build-failed"),
             "disconnected" => self.parting.clone_from(detail),
             _ => {}
         }
-        let flying = &self.engine().world().model().version;
-        let is_mine = detail.starts_with(&flying.id) || detail.contains(&flying.origin);
         let is_lesson = self.engine().start().mission.as_ref().is_some_and(|it| it.in_order);
         match kind.as_str() {
-            "build-failed" | "scenario-rejected" => self.notice = Some(detail.clone()),
-            "plugin-rejected" if is_mine => self.notice = Some(detail.clone()),
+            "build-failed" | "scenario-rejected" => self.notice = Some(event.clone()),
+            "plugin-rejected" if self.names_what_runs(detail) => self.notice = Some(event.clone()),
             "crashed" => self.crash.clone_from(detail),
             // Hits come by the dozen, and are heard.
             "started" | "hit" | "mission-won" | "mission-lost" => {}
@@ -42,6 +40,12 @@ impl Game {
             }
             _ => self.messages.add(Tone::News, headed(event)),
         }
+    }
+
+    fn names_what_runs(&self, detail: &str) -> bool {
+        let drivers = self.engine().drivers().iter().map(|driver| driver.version());
+        let mut running = self.engine().world().versions().chain(drivers);
+        running.any(|version| detail.starts_with(&version.id) || detail.contains(&version.origin))
     }
 }
 
