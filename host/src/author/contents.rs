@@ -4,13 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_engine::plugins::{MAIN_FILE, is_library, platform_folder};
 
 use super::addon::MANIFEST;
 use super::project::Project;
+use crate::places::Places;
 
 const MOST_BYTES: u64 = 512 << 20;
 const MOST_FILES: usize = 2_000;
@@ -46,6 +47,10 @@ pub fn is_litter(part: &str) -> bool {
 pub fn is_build_folder(path: &Path) -> bool {
     let is_cargos = path.ends_with("target") && path.with_file_name("Cargo.toml").exists();
     is_cargos || path.join("CACHEDIR.TAG").exists()
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -138,7 +143,7 @@ impl Contents {
             let entry = entry?;
             let (path, name) = (entry.path(), file_name(&entry.path()));
             // The zips that `pack` has made here are no part of the next one.
-            if is_litter(&name) || is_build_folder(&path) || name.to_lowercase().ends_with(".zip") {
+            if is_litter(&name) || is_build_folder(&path) || is_zip(&path) {
                 continue;
             }
             ensure!(
@@ -217,6 +222,12 @@ impl Contents {
         };
         self.files = std::mem::take(&mut self.files).into_iter().filter_map(inside).collect();
         Ok(())
+    }
+
+    /// Writes them in the run's folder, to be checked, and says where.
+    pub fn stage(&self, places: &Places) -> Result<PathBuf> {
+        let folder = places.run.join("staged").join(self.name.trim_start_matches('.'));
+        self.write(&folder).map(|()| folder)
     }
 
     /// Writes them in a folder that does not exist yet.

@@ -7,7 +7,7 @@ pub mod dev;
 pub mod install;
 mod new;
 mod pack;
-mod project;
+pub mod project;
 mod receipt;
 mod uninstall;
 

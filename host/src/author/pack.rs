@@ -1,8 +1,9 @@
 //! `hardpoint pack`: a checked zip to share.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf, is_separator};
 
 use anyhow::{Context, Result, bail, ensure};
 use hardpoint_engine::plugins::{Store, is_library};
@@ -11,7 +12,7 @@ use zip::write::SimpleFileOptions;
 
 use super::addon::{MANIFEST, Manifest, check_id};
 use super::check;
-use super::contents::Contents;
+use super::contents::{Contents, is_zip};
 use super::project::Project;
 use crate::cli::output;
 use crate::places::Places;
@@ -32,8 +33,7 @@ pub struct Options {
 
 pub fn run(Options { dir, out }: &Options, json: bool) -> Result<u8> {
     if let Some(out) = out.as_ref().filter(|out| out.is_file()) {
-        let is_zip = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        ensure!(is_zip, "{} is no zip, so it is not written over", out.display());
+        ensure!(is_zip(out), "{} is no zip, so it is not written over", out.display());
     }
     let (contents, manifest) =
         gather(&Project::open(dir)?).with_context(|| format!("cannot pack {}", dir.display()))?;
@@ -46,19 +46,14 @@ pub fn run(Options { dir, out }: &Options, json: bool) -> Result<u8> {
         ));
     }
 
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in &contents.files {
-        zip.start_file(format!("{id}/{name}"), SimpleFileOptions::default())?;
-        zip.write_all(bytes)?;
-    }
     let usual = format!("{id}-{version}.zip").replace(['/', '\\'], "-");
+    let is_folder = |out: &Path| out.is_dir() || out.to_string_lossy().ends_with(is_separator);
     let path = match out {
-        Some(file) if !file.is_dir() => file.clone(),
+        Some(file) if !is_folder(file) => file.clone(),
         folder => folder.clone().unwrap_or_default().join(usual),
     };
     let whole = std::path::absolute(&path)?;
-    Store::write_whole(&whole, &zip.finish()?.into_inner())
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    write_zip(&whole, id, &contents).with_context(|| format!("cannot write {}", path.display()))?;
 
     let libraries = contents.files.keys().filter(|name| is_library(name.as_ref()));
     let platforms: BTreeSet<_> = libraries.filter_map(|name| name.split('/').nth(1)).collect();
@@ -76,13 +71,22 @@ pub fn run(Options { dir, out }: &Options, json: bool) -> Result<u8> {
     )
 }
 
+fn write_zip(path: &Path, id: &str, contents: &Contents) -> Result<()> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in &contents.files {
+        zip.start_file(format!("{id}/{name}"), SimpleFileOptions::default())?;
+        zip.write_all(bytes)?;
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(Store::write_whole(path, &zip.finish()?.into_inner())?)
+}
+
 /// Builds it, and checks the very files that will be shared.
 fn gather(project: &Project) -> Result<(Contents, Manifest)> {
     let mut contents = project.contents()?;
     let mut manifest = Manifest::read(&project.folder, contents.files.get(MANIFEST))?;
     let (places, _lease) = Places::prepare()?;
-    let staged = places.run.join("pack").join(contents.name.trim_start_matches('.'));
-    contents.write(&staged)?;
+    let staged = contents.stage(&places)?;
     let outcomes = check::outcomes(&staged, &check::Options::default(), &places)?;
     let failures: String =
         outcomes.iter().filter(|found| found.is_failure()).map(check::Outcome::lines).collect();

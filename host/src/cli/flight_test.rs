@@ -9,7 +9,9 @@ use super::{Game, Setup, output};
 use crate::flight_test;
 
 #[derive(clap::Args)]
-#[command(after_help = "--set applies to every flight, as in --set mass/payload-kg=0.")]
+#[command(after_help = "\
+--aircraft may also be a project, which is built first.
+--set applies to every flight, as in --set mass/payload-kg=0.")]
 pub(super) struct Options {
     #[command(flatten)]
     setup: Setup,
@@ -19,6 +21,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(Options { setup, out }: &Options, game: &Game) -> Result<u8> {
+    let setup = setup.built(game)?;
     let (catalog, start) = (setup.catalog(game, None)?, setup.start(Scenario::FreeFlight)?);
     let report = flight_test::fly(&|| catalog.model(setup.aircraft()), setup.scenery()?, &start)?;
     let page = out.join(format!("flight-test-{}.html", report.aircraft));

@@ -12,6 +12,7 @@ use hardpoint_files::number;
 use hardpoint_scenery::{DEFAULT_SEED, Scenario, Scenery};
 
 use super::Game;
+use crate::author::project::Project;
 use crate::session::script::At;
 
 /// What draws when no driver is named, best first.
@@ -94,6 +95,9 @@ pub struct FlightOptions {
     pub feeds: crate::feeds::Options,
     #[command(flatten)]
     pub net: crate::net::NetOptions,
+    /// New code is told of on standard error, as trouble is.
+    #[arg(skip)]
+    pub tells_of_reloads: bool,
 }
 
 fn setting(text: &str) -> Result<(String, f64), String> {
@@ -161,6 +165,16 @@ impl Setup {
             while catalog.poll().is_some() {}
         }
         Ok(catalog)
+    }
+
+    /// The same, unless the aircraft is a project: then with the library that building it makes.
+    pub fn built(&self, game: &Game) -> Result<Setup> {
+        let name = self.aircraft();
+        if !Path::new(name).is_dir() || self.catalog(game, None)?.aircraft(name).is_ok() {
+            return Ok(self.clone());
+        }
+        let library = Project::open(name.as_ref())?.build()?.path;
+        Ok(Setup { aircraft: Some(library.to_string_lossy().into()), ..self.clone() })
     }
 
     pub fn scenery(&self) -> Result<Arc<Scenery>> {

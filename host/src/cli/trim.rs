@@ -26,6 +26,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(Options { setup, modes }: &Options, game: &Game) -> Result<u8> {
+    let setup = setup.built(game)?;
     let model = setup.catalog(game, None)?.model(setup.aircraft())?;
     let world = World::trimmed(model, setup.scenery()?, &setup.start(Scenario::FreeFlight)?)?;
     let linear = modes.then(|| world.linearised()).transpose()?;

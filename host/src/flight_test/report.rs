@@ -62,8 +62,12 @@ pub fn changes(older: &[Shown], newer: &[Shown]) -> Vec<String> {
     };
     let gained = newer.iter().filter(|reading| number(older, &reading.key).is_none());
     let change = |Shown { key, name, unit, .. }: &Shown| {
-        let [old, new] = [older, newer].map(|all| number(all, key).unwrap_or("none".into()));
-        (old != new).then(|| format!("{name} {old} → {new} {unit}").trim_end().to_owned())
+        let phrase = match [older, newer].map(|all| number(all, key)) {
+            [old, new] if old == new => return None,
+            [Some(old), None] => format!("{name} {} → none", format!("{old} {unit}").trim_end()),
+            [old, new] => format!("{name} {} → {} {unit}", old.as_deref().unwrap_or("none"), new?),
+        };
+        Some(phrase.trim_end().to_owned())
     };
     older.iter().chain(gained).filter_map(change).collect()
 }
@@ -160,7 +164,7 @@ mod tests {
         let new = report(&[("stall", 51.0), ("top speed", 120.2), ("glide", 68.0)]);
         assert_eq!(
             changes(&old.readings(), &new.readings()),
-            ["stall 48 → 51 kt", "lift-off 55 → none kt", "glide none → 68 kt"]
+            ["stall 48 → 51 kt", "lift-off 55 kt → none", "glide none → 68 kt"]
         );
     }
 }

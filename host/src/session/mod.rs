@@ -83,6 +83,7 @@ pub struct Session {
     reloader: Reloader,
     /// An output goes there, so no summary does.
     stdout_taken: bool,
+    tells_of_reloads: bool,
     flushed: Instant,
     /// Kept for the player to see; with none, trouble goes to standard error alone.
     inbox: Option<(Vec<Event>, Vec<Message>)>,
@@ -129,6 +130,7 @@ impl Session {
             script,
             due_tick: 0,
             stdout_taken: options.streams_to_stdout() > 0,
+            tells_of_reloads: options.tells_of_reloads,
             guard,
             reloader,
             flushed: Instant::now(),
@@ -251,7 +253,7 @@ impl Session {
         for event in events {
             self.log.event(&event)?;
             self.stdio.iter_mut().for_each(Stdio::note_event);
-            if event.is_trouble() {
+            if event.is_trouble() || self.tells_of_reloads && event.kind == "plugin-loaded" {
                 output::tell(&format!("{}: {}", event.kind, event.detail));
             }
             self.inbox.iter_mut().for_each(|(events, _)| events.push(event.clone()));

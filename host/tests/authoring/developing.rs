@@ -39,6 +39,14 @@ fn a_first_build_that_fails_waits_for_a_good_one() {
     assert_eq!(report.value("mass/total-kg"), 630.0);
 }
 
+#[test]
+fn a_net_driver_with_no_port_says_that_it_needs_one() {
+    let home = Home::new();
+    new(&home, "radio", "net", "c");
+    let said = home.output(&words("dev radio --seconds 0")).stderr;
+    assert!(String::from_utf8(said).unwrap().contains("--port radio:"));
+}
+
 #[cfg(target_os = "linux")]
 mod processes {
     use std::fs;
@@ -63,7 +71,10 @@ mod processes {
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         flight.wait_for("recovered");
         edit(&source, "1800..0", "2400.0");
-        flight.wait_for("plugin-loaded");
+        assert!(flight.wait_for("handling-changed").contains("best climb"));
+        if !flight.seen.iter().any(|event| event["kind"] == "plugin-loaded") {
+            flight.wait_for("plugin-loaded");
+        }
 
         edit(
             &project.join("Makefile"),

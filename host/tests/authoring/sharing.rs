@@ -72,6 +72,14 @@ fn what_fails_its_checks_is_not_packed() {
 }
 
 #[test]
+fn a_zip_goes_in_a_new_folder_and_can_be_checked_there() {
+    let home = Home::new();
+    home.write("kite/aircraft.toml", AIRCRAFT);
+    home.json(&words("pack kite --out dist/new/"));
+    assert_eq!(home.json(&words("check dist/new/kite-0.1.0.zip --only trims")).0["passed"], 1);
+}
+
+#[test]
 fn an_add_on_is_found_however_it_was_zipped() {
     for files in [
         &[("aircraft.toml", AIRCRAFT)][..],

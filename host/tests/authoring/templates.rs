@@ -29,12 +29,14 @@ fn each_aircraft_template_passes_its_checks_and_takes_off_and_lands() {
             assert!(passed.contains(&check), "{language}: {checks:#}");
         }
 
-        home.json(&["install", name, "--yes"]);
-        let test = home.json(&["flight-test", "--aircraft", id]).0;
+        let test = home.json(&["flight-test", "--aircraft", name]).0;
+        assert_eq!(test["aircraft"], id);
         assert_eq!(test["notes"], serde_json::json!({}), "{language}");
         for run in ["take-off-roll-m", "landing-roll-m"] {
             assert!((50.0..400.0).contains(&test["figures"][run].as_f64().unwrap()), "{test:#}");
         }
+        home.json(&["install", name, "--yes"]);
+        home.json(&["trim", "--aircraft", id]);
     }
 }
 

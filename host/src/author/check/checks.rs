@@ -204,6 +204,7 @@ fn loads(code: &Code) -> Result<Verdict> {
     };
     let version = &code.version;
     let kind = hardpoint_engine::plugins::kind_of(&version.interface);
+    let title = if title == version.id { "" } else { &title };
     Ok(Pass(format!("{kind} `{}` {title}", version.id).trim_end().into()))
 }
 

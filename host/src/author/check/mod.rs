@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use subject::Subject;
 
+use super::contents::{Contents, is_zip};
 use super::new::for_a_shell;
 use super::project::Project;
 use crate::cli::output;
@@ -34,7 +35,7 @@ const LISTED_CASES: usize = 12;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Options {
-    /// A library, a project, an aircraft folder, a DAVE-ML file or a scenario file
+    /// A library, a project, an aircraft folder, an add-on's zip, a DAVE-ML file or a scenario file
     pub path: PathBuf,
     /// Runs this check alone
     #[arg(long, value_name = "NAME", value_parser = names())]
@@ -127,9 +128,15 @@ fn is_case(outcome: &Outcome) -> bool {
 fn build_and_check(options: &Options) -> Result<Vec<Outcome>> {
     let path = &options.path;
     ensure!(path.exists(), "{}: there is no such file or folder", path.display());
-    let path =
-        if path.is_dir() { Project::open(path)?.build()?.path } else { std::path::absolute(path)? };
     let (places, _lease) = Places::prepare()?;
+    let path = if path.is_dir() {
+        Project::open(path)?.build()?.path
+    } else if is_zip(path) {
+        let contents = Contents::read(path);
+        contents.with_context(|| format!("cannot read {}", path.display()))?.stage(&places)?
+    } else {
+        std::path::absolute(path)?
+    };
     outcomes(&path, options, &places)
 }
 

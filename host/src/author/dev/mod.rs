@@ -6,6 +6,7 @@
 mod builder;
 mod handling;
 mod sources;
+mod work;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -19,11 +20,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 pub use builder::{BuilderOptions, serve};
 use hardpoint_engine::blackbox::Panel;
-use hardpoint_engine::plugins::{Found, MAIN_FILE, Store};
-use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
-use hardpoint_plugin_api::abi::graphics::GRAPHICS;
-use hardpoint_plugin_api::abi::object::{OBJECT, PILOT};
+use hardpoint_engine::plugins::{MAIN_FILE, Store};
 use serde::{Deserialize, Serialize};
+use work::Work;
 
 use super::project::Project;
 use crate::cli::{self, FlightOptions, Game, output};
@@ -47,16 +46,6 @@ enum News {
     Ready(PathBuf, Option<Duration>),
     /// Its kind and its detail.
     Event(String, String),
-}
-
-/// What is being worked on. It is kept in the run's folder, for the next game process.
-#[derive(Serialize, Deserialize)]
-struct Work {
-    path: PathBuf,
-    is_aircraft: bool,
-    graphics: Option<String>,
-    /// The command that brings an object or a pilot into the flight.
-    entrance: Option<String>,
 }
 
 pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
@@ -83,13 +72,7 @@ pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
     };
     Store::write_whole(&note, &serde_json::to_vec(&work)?)?;
 
-    let mut flight = flight.clone();
-    flight.setup.named.push(work.path.clone());
-    let own = work.is_aircraft.then(|| work.path.to_string_lossy().into_owned());
-    flight.setup.aircraft = flight.setup.aircraft.or(own);
-    flight.graphics = flight.graphics.or(work.graphics.clone());
-    // With a scenario named, the window goes straight to the flight.
-    flight.scenario.get_or_insert("free-flight".into());
+    let flight = work.flown_in(flight);
     if let Some(line) = work.entrance.clone().filter(|_| !resumed) {
         mail::post(move |engine| {
             if let Err(error) = engine.command(&line) {
@@ -97,15 +80,17 @@ pub fn run(Options { dir, flight }: &Options, game: &Game) -> Result<u8> {
             }
         });
     }
-    thread::spawn(move || pass_on(&news, work, &note, resumed));
-    match window::connect("") {
-        Ok(desktop) => window::show(desktop, &flight, game, None),
-        Err(_) => {
-            if !resumed {
-                output::tell("There is no display, so it flies with no window. Ctrl-C ends it.");
-            }
-            cli::run_headless(&FlightOptions { realtime: true, ..flight }, game)
+    let desktop = window::connect("").ok();
+    if !resumed {
+        work.advise_on_ports(&flight);
+        if desktop.is_none() {
+            work.advise_on_no_window();
         }
+    }
+    thread::spawn(move || pass_on(&news, work, &note, resumed));
+    match desktop {
+        Some(desktop) => window::show(desktop, &flight, game, None),
+        None => cli::run_headless(&FlightOptions { realtime: true, ..flight }, game),
     }
 }
 
@@ -133,33 +118,6 @@ fn first_good_build(
         output::tell("The flight starts when you save a version that works. Ctrl-C gives up.");
     }
     Ok(None)
-}
-
-impl Work {
-    fn at(path: PathBuf, flight: &FlightOptions, game: &Game) -> Result<Work> {
-        let catalog = game.places.catalog(std::slice::from_ref(&path), &flight.setup.plugins);
-        let entry = catalog.entries().iter().find(|entry| entry.path == path);
-        let entry = entry.with_context(|| format!("{} has gone", path.display()))?;
-        if let Some(problem) = &entry.problem {
-            bail!("cannot load {}: {}", path.display(), problem.why());
-        }
-        if matches!(entry.found, Found::Data(_)) {
-            catalog.model(&path.to_string_lossy())?;
-        }
-        let id_of = |interface| Some(catalog.named(interface, &path).ok()?.listing.id);
-        let own =
-            catalog.shown(OBJECT).filter(|offer| offer.path == path).map(|offer| &offer.listing);
-        let mut placeable =
-            own.filter(|it| it.object.as_ref().is_some_and(|object| object.placeable));
-        let create = placeable.next().map(|listing| format!("create {}", listing.id));
-        let entrance = create.or(id_of(PILOT).map(|id| format!("pilot {id}")));
-        Ok(Work {
-            is_aircraft: id_of(AIRCRAFT).is_some(),
-            graphics: id_of(GRAPHICS),
-            entrance,
-            path,
-        })
-    }
 }
 
 /// Turns the builder's news into the flight's events.
