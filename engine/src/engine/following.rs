@@ -11,7 +11,7 @@ use super::checkpoint::Checkpoints;
 use super::history::Earlier;
 use super::news::tagged;
 use super::{Contained, Engine, Plan, Stale};
-use crate::plugins::{Code, Entry, Offer, Problem, Supply, kind_of};
+use crate::plugins::{Code, Entry, Offer, Place, Problem, Supply, kind_of};
 use crate::{Catalog, Model, Version};
 
 /// Links the plugins as the player's flight has them.
@@ -37,6 +37,9 @@ impl Engine {
             for offer in offers.cloned().collect::<Vec<_>>() {
                 let (id, interface) = (&offer.listing.id, &*offer.listing.interface);
                 let named = format!("{} {id} ({})", kind_of(interface), entry.path.display());
+                if self.is_the_flown_one_renamed(&offer) {
+                    self.plan.aircraft.clone_from(id);
+                }
                 let flown = offer.is(AIRCRAFT) && [&self.plan.aircraft, &reader.id].contains(&id)
                     || interface == AIRCRAFT && reader.files.is_some() && *id == reader.export;
                 let is_it =
@@ -74,6 +77,14 @@ impl Engine {
             self.follow_aircraft();
         }
         Ok(())
+    }
+
+    /// An author who changes an aircraft's id goes on flying the library that was named.
+    fn is_the_flown_one_renamed(&self, offer: &Offer) -> bool {
+        offer.is(AIRCRAFT)
+            && offer.place == Place::Named
+            && offer.path.ends_with(&self.world.model().version.origin)
+            && self.catalog.find(AIRCRAFT, &self.plan.aircraft).is_err()
     }
 
     pub(super) fn report_problem(&mut self, entry: &Entry) {

@@ -5,7 +5,8 @@ use std::ptr;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
+use hardpoint_files::reword;
 use hardpoint_plugin_api::abi::aircraft::AircraftTable;
 use hardpoint_plugin_api::abi::display::DisplayTable;
 use hardpoint_plugin_api::abi::{self, Base, Bytes, FAILED, OK, Sink, Status};
@@ -124,7 +125,7 @@ impl Code {
             .during(|| Sink::collect(&mut json, |sink| entry(&source, sink)))
         {
             OK => serde_json::from_slice(if json.is_empty() { b"{}" } else { &json })
-                .map_err(|error| anyhow!("its description cannot be read: {error}")),
+                .map_err(|error| unreadable(&json, &error)),
             FAILED => bail!(linker::take_failure()),
             _ => Err(self.fault(linker::take_failure()).into()),
         }
@@ -231,4 +232,19 @@ impl Drop for Instance {
             _ = self.call(|instance| unsafe { destroy(instance) });
         }
     }
+}
+
+/// A description is in no file, and mostly one long line, so the place of a mistake is quoted.
+fn unreadable(json: &[u8], error: &serde_json::Error) -> Error {
+    const QUOTED_BYTES: usize = 40;
+    let line = json.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1));
+    let before = line.and_then(|line| line.get(..error.column())).unwrap_or_default();
+    let quoted = String::from_utf8_lossy(&before[before.len().saturating_sub(QUOTED_BYTES)..]);
+    let said = error.to_string();
+    let cause = match said.rsplit_once(" at line ").map_or(&*said, |(cause, _)| cause) {
+        "invalid type: null, expected f64" => "a number is not finite".into(),
+        unknown if unknown.starts_with("unknown") => reword(unknown),
+        other => other.into(),
+    };
+    anyhow!("its description cannot be read after `{quoted}`: {cause}")
 }

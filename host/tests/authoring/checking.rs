@@ -102,6 +102,17 @@ fn another_layout_is_refused_by_the_field() {
 }
 
 #[test]
+fn a_mistake_in_a_description_is_quoted() {
+    for (mistake, expected) in [
+        ("\"flap\": true", "\"piston\", \"flap\"`: unknown key `flap`; did you mean `flaps`?"),
+        ("\"flaps\": true,", "\"flaps\": true,}`: trailing comma"),
+    ] {
+        let found = failures(&[("\"flaps\": true", mistake)]);
+        assert!(found[0].ends_with(expected), "{found:#?}");
+    }
+}
+
+#[test]
 fn one_check_runs_in_the_process_that_a_debugger_starts() {
     let home = Home::new();
     edit(

@@ -40,6 +40,16 @@ fn a_first_build_that_fails_waits_for_a_good_one() {
 }
 
 #[test]
+fn an_aircraft_whose_id_is_changed_is_still_the_one_flown() {
+    let home = Home::new();
+    let source = new(&home, "plane", "aircraft", "c").join("aircraft.c");
+    let mut flight = home.spawn(&words("dev plane"));
+    flight.wait_for("flight-tested");
+    edit(&source, ".id = \"plane\"", ".id = \"racer\"");
+    assert_eq!(flight.wait_for("aircraft-swapped"), "plane -> racer");
+}
+
+#[test]
 fn a_net_driver_with_no_port_says_that_it_needs_one() {
     let home = Home::new();
     new(&home, "radio", "net", "c");
