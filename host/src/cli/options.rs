@@ -204,6 +204,11 @@ impl Setup {
         let graphics =
             graphics.map_or(DEFAULT_GRAPHICS.map(String::from).into(), |id| vec![id.into()]);
         let aircraft = self.aircraft.as_deref().or(start.aircraft()).unwrap_or(self.aircraft());
+        let is_project = Project::open(aircraft.as_ref()).is_ok_and(|it| it.tool.is_some());
+        ensure!(
+            !is_project || game.interruption.is_some() || catalog.aircraft(aircraft).is_ok(),
+            "{aircraft} is a project, which `hardpoint dev` builds and flies"
+        );
         let launch =
             Launch { aircraft: aircraft.into(), graphics, start, scenery: self.scenery()? };
         Engine::launch(catalog, launch, game.interruption.clone())

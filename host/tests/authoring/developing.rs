@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use crate::common::{Home, words};
-use crate::workshop::{edit, new};
+use crate::workshop::{edit, files_in, new};
 
 #[test]
 fn a_saved_table_is_flown_and_its_effect_is_shown() {
@@ -47,6 +47,14 @@ fn an_aircraft_whose_id_is_changed_is_still_the_one_flown() {
     flight.wait_for("flight-tested");
     edit(&source, ".id = \"plane\"", ".id = \"racer\"");
     assert_eq!(flight.wait_for("aircraft-swapped"), "plane -> racer");
+}
+
+#[test]
+fn a_project_that_is_given_as_an_aircraft_is_not_built_and_points_to_dev() {
+    let home = Home::new();
+    let project = new(&home, "plane", "aircraft", "c");
+    assert!(home.failure(&words("run --aircraft plane")).contains("hardpoint dev"));
+    assert!(!files_in(&project).iter().any(|file| file.starts_with("lib")));
 }
 
 #[test]

@@ -181,22 +181,27 @@ fn a_saved_flight_at_the_end_of_time_is_refused() {
 
 /// Damages one chunk and mends its checksum, or else little would get past that.
 fn within_a_chunk(seed: &impl AsRef<[u8]>, random: Option<&mut Rng>) -> Vec<u8> {
+    // A chunk is its kind, its tick, its length, its checksum and its payload.
+    const TICK: usize = 1;
+    const LENGTH: usize = 9;
+    const PAYLOAD: usize = 17;
     let (seed, Some(random)) = (seed.as_ref(), random) else { return seed.as_ref().into() };
+    let tick_at = |at: usize| u64::from_le_bytes(*seed[at + TICK..].first_chunk().unwrap());
     let length_at =
-        |at: usize| u32::from_le_bytes(seed[at + 9..at + 13].try_into().unwrap()) as usize;
+        |at: usize| u32::from_le_bytes(*seed[at + LENGTH..].first_chunk().unwrap()) as usize;
     let first = seed.iter().position(|&byte| byte == b'\n').unwrap() + 1;
     let starts = std::iter::successors(Some(first), |&at| {
-        Some(at + 17 + length_at(at)).filter(|&next| next < seed.len())
+        Some(at + PAYLOAD + length_at(at)).filter(|&next| next < seed.len())
     });
     let starts: Vec<_> = starts.collect();
     let kind = seed[*random.choice(&starts).unwrap()];
     let kind = [kind, b'H', b'C', b'J', b'A'][random.usize(..5)];
     let alike: Vec<_> = starts.into_iter().filter(|&at| seed[at] == kind).collect();
     let Some(at) = random.choice(alike) else { return mutate(seed, random) };
-    let (old, rest) = seed[at + 17..].split_at(length_at(at));
+    let (old, rest) = seed[at + PAYLOAD..].split_at(length_at(at));
     let (tick, payload) = match random.u8(..10) {
         0 => (random.u64(..400), old.into()),
-        _ => (u64::from_le_bytes(seed[at + 1..at + 9].try_into().unwrap()), mutate(old, random)),
+        _ => (tick_at(at), mutate(old, random)),
     };
     let sum = xxh3_64_with_seed(&payload, tick << 8 | u64::from(kind)) as u32;
     let length = payload.len() as u32;
