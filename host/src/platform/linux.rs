@@ -81,7 +81,9 @@ fn read(mut device: Device, id: usize, reporter: &Reporter) -> Option<()> {
     let moved = |axis: AbsoluteAxisCode, raw: i32| {
         let (_, info) = axes.iter().find(|(known, _)| *known == axis)?;
         let (min, max) = (f64::from(info.minimum()), f64::from(info.maximum()));
-        Some(Change::Axis(axis_name(axis), (f64::from(raw) - min) / (max - min) * 2.0 - 1.0))
+        let position = (f64::from(raw) - min) / (max - min) * 2.0 - 1.0;
+        // A device may declare an axis that has no travel.
+        position.is_finite().then(|| Change::Axis(axis_name(axis), position))
     };
     // Pedals without a twist axis put the rudder on Z, or on the only axis that they have.
     let rudders = [AbsoluteAxisCode::ABS_RUDDER, AbsoluteAxisCode::ABS_RZ, AbsoluteAxisCode::ABS_Z];
