@@ -236,3 +236,10 @@ fn a_mission_does_not_wait_for_things_whose_plugin_has_gone() {
     let loaded = home.json(&words("run --at '0 load s.json' --seconds 1"));
     assert_eq!([saved, loaded].map(|it| it.events("objective-met").len()), [0, 1]);
 }
+
+#[test]
+fn a_new_aircraft_is_not_trimmed_against_the_wrecks_torn_wing() {
+    let report = hardpoint("run --aircraft fighter --at '2 eject' --at '5 respawn' --seconds 8");
+    let roll_deg = report.value("attitude/roll-deg");
+    assert!(roll_deg.abs() < 0.5, "{roll_deg}");
+}

@@ -87,6 +87,7 @@ impl Object for Damage {
 
     fn signal(&self, me: &mut Me<Harm>, signal: &Signal) {
         match signal.kind {
+            SIGNAL_CREATED => (me.state.side, *me.burden) = (0.0, Burden::default()),
             SIGNAL_DAMAGE => effects::splinter(me, signal),
             // One that was only abandoned has nothing to blow it up.
             SIGNAL_DESTROYED if signal.cause != tag("eject") && !has_crashed(me) => {
