@@ -24,7 +24,15 @@ RATE_HZ = 120
 ALTITUDE_M = 3000
 FOOT_M = 0.3048
 NASA_FILES = ["F16_aero.dml", "F16_prop.dml", "F16_inertia.dml", "F16_control.dml"]
+# As in NASA's check case. At the files' default of 35% it is unstable, and tumbles hands-off.
+NASA_BALANCE = "model/vrsPositionOfCM=25"
+MOST_DRIFT_M = 300
 SPEED_KT = {"f16": 300, "c172p": 90}
+
+
+def check_level(who: str, altitude_m: float) -> None:
+    if not abs(altitude_m - ALTITUDE_M) < MOST_DRIFT_M:
+        raise SystemExit(f"{who} ended at {altitude_m:.0f} m, so its time would mean nothing")
 
 
 def jsbsim_step_ns(model: str, seconds: int) -> float:
@@ -44,22 +52,20 @@ def jsbsim_step_ns(model: str, seconds: int) -> float:
     for _ in range(steps):
         run()
     wall_s = time.perf_counter() - start
-    if not fdm["position/h-agl-ft"] > 1000:
-        raise SystemExit(f"JSBSim's {model} did not stay in the air")
+    check_level(f"JSBSim's {model}", fdm["position/h-sl-ft"] * FOOT_M)
     return 1e9 * wall_s / steps
 
 
-def hardpoint_step_ns(program: Path, aircraft: str, count: int, seconds: int) -> float:
-    command = [str(program), "run", "--json", "--aircraft", aircraft]
+def hardpoint_step_ns(program: Path, aircraft: list[str], count: int, seconds: int) -> float:
+    command = [str(program), "run", "--json", "--aircraft", *aircraft]
     command += ["--count", str(count), "--seconds", str(seconds)]
     command += ["--set", f"position/altitude-m={ALTITUDE_M}"]
     report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    if report["values"]["state/crashed"]:
-        raise SystemExit(f"hardpoint's {aircraft} did not stay in the air")
+    check_level(f"hardpoint's {aircraft[0]}", report["values"]["position/altitude-m"])
     return float(1e9 * report["wall_s"] / report["ticks"] / count)
 
 
-def compare(program: Path, cases: list[tuple[str, str, str]], rounds: int) -> None:
+def compare(program: Path, cases: list[tuple[str, list[str], str]], rounds: int) -> None:
     print(
         f"JSBSim {jsbsim.__version__}; nanoseconds for each aircraft and step, median of {rounds}"
     )
@@ -84,12 +90,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     os.environ["JSBSIM_DEBUG"] = "0"
-    cases = [("f16", "f16", "f16"), ("trainer", "trainer", "c172p")]
+    cases = [("f16", ["f16"], "f16"), ("trainer", ["trainer"], "c172p")]
     with tempfile.TemporaryDirectory() as folder:
         if options.nesc:
             for name in NASA_FILES:
                 shutil.copy(options.nesc / name, folder)
-            cases.append(("NASA's F-16", folder, "f16"))
+            cases.append(("NASA's F-16", [folder, "--set", NASA_BALANCE], "f16"))
         compare(options.hardpoint.resolve(), cases, options.rounds)
 
 
