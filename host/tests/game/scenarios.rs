@@ -98,6 +98,7 @@ fn check_refuses_a_misspelt_command_in_braces_and_notes_one_that_has_no_key() {
         ("{flair}", "there is no command `flair`; did you mean `flare`?"),
         ("{hold triger 1}", "`hold` does not take `triger`; did you mean `trigger`?"),
         ("{weapon nxt}", "`weapon` does not take `nxt`; did you mean `next`?"),
+        ("{Space}", "`Space` is a key; write its command, {hold trigger 1}"),
         ("{jettison) it", "this `{` has no `}`"),
     ] {
         write(hint);

@@ -8,7 +8,8 @@ use hardpoint_files::{did_you_mean, nearest};
 use hardpoint_scenery::Mission;
 use hardpoint_scenery::mission::prose;
 
-use crate::input::ACTIONS;
+use crate::input::{ACTIONS, Chord, key_map};
+use crate::settings::Settings;
 
 const EXAMPLE: &str = "braces hold a command and show its key, as in {hold trigger 1}";
 
@@ -57,10 +58,13 @@ fn vet(line: &str, engine: &Engine) -> Result<()> {
     let (commands, mut words) = (engine.commands(), line.split(' '));
     let name = words.next().unwrap_or_default();
     let command = commands.iter().find(|command| command.name == name).with_context(|| {
+        let key = line.parse::<Chord>().ok();
+        let bound = key.and_then(|key| key_map(&Settings::default(), "").remove(&key));
         let names = commands.iter().map(|command| command.name.as_str());
-        match nearest(line, actions()).or_else(|| nearest(name, names)) {
-            Some(near) => format!("there is no command `{name}`; did you mean `{near}`?"),
-            None => format!("there is no command `{name}`; {EXAMPLE}"),
+        match (bound, nearest(line, actions()).or_else(|| nearest(name, names))) {
+            (Some(bound), _) => format!("`{line}` is a key; write its command, {{{bound}}}"),
+            (None, Some(near)) => format!("there is no command `{name}`; did you mean `{near}`?"),
+            (None, None) => format!("there is no command `{name}`; {EXAMPLE}"),
         }
     })?;
     let Some(argument) = words.next() else { return Ok(()) };
