@@ -93,7 +93,10 @@ impl FromStr for Chord {
         let names = key_names();
         let known = |name: &&String| name.eq_ignore_ascii_case(key) || us_label(name) == key;
         let Some(name) = names.iter().find(known) else {
-            let hint = hardpoint_files::did_you_mean(key, &names);
+            let hint = match key.trim_end_matches('-').contains(['-', ' ']) {
+                true => "; write it as in `Ctrl+Shift+B` or `PageUp`".into(),
+                false => hardpoint_files::did_you_mean(key, &names),
+            };
             return Err(format!("no key is called `{key}`{hint}"));
         };
         let mut chord = Chord::plain(name);

@@ -77,7 +77,7 @@ fn parse(path: &Path) -> hardpoint_files::Result<(Text, Document<String>)> {
     if let Some(version) = document.get("version")
         && version.as_value().map(to_json) != Some(json!(VERSION))
     {
-        let cause = format!("this hardpoint reads settings of version {VERSION} only");
+        let cause = format!("this hardpoint reads only settings that say `version = {VERSION}`");
         return Err(text.error_at(start(version.span()), cause));
     }
     Ok((text, document))

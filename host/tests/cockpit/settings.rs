@@ -72,10 +72,11 @@ fn all_that_the_menus_save_is_read_back() {
 #[test]
 fn a_bad_line_is_named_with_a_suggestion_and_costs_only_itself() {
     let text = "[sound]\nvolme = 0.1\nlevel = \"off\"\n[window]\nmax-fps = \"fast\"\n\
-                [keys]\nSpcae = \"pause\"\n[mose]\nflying = true\ninvert = true\n";
+                [keys]\nSpcae = \"pause\"\nShift-G = \"pause\"\n[mose]\nflying = true\ninvert = true\n";
     let (settings, problems) = read(text);
     assert_eq!(settings.sound.level, SoundLevel::Off);
-    let expected = [(2, "`volume`"), (5, "max-fps"), (7, "`Space`"), (8, "`mouse`")];
+    let expected =
+        [(2, "`volume`"), (5, "max-fps"), (7, "`Space`"), (8, "Shift+B"), (9, "`mouse`")];
     assert_eq!(problems.len(), expected.len(), "{problems:?}");
     for (problem, (line, word)) in problems.iter().zip(expected) {
         assert!(problem.contains(&format!("settings.toml:{line}:")), "{problem}");
