@@ -6,6 +6,10 @@ use wgpu::BufferUsages;
 
 use super::service::Shared;
 
+/// The [`Vertex::outline`]s of the corners of a face that has all its sides drawn.
+const TRIANGLE: [[u8; 4]; 3] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
+const QUAD: [[u8; 4]; 4] = [[0, 0, 255, 255], [255, 0, 0, 255], [255, 255, 0, 0], [0, 255, 255, 0]];
+
 /// Red, green, blue and a material.
 pub type Paint = [u8; 4];
 
@@ -44,9 +48,6 @@ impl Builder {
 
     /// A face with a pattern, which runs from its first corner to its third.
     pub fn wall(&mut self, corners_m: &[Vec3], colour: Paint, [from, to]: [Vec2; 2]) {
-        const TRIANGLE: [[u8; 4]; 3] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
-        const QUAD: [[u8; 4]; 4] =
-            [[0, 0, 255, 255], [255, 0, 0, 255], [255, 255, 0, 0], [0, 255, 255, 0]];
         let outlines: &[_] = if corners_m.len() == 3 { &TRIANGLE } else { &QUAD };
         let patterns = [from, vec2(to.x, from.y), to, vec2(from.x, to.y)];
         let normal = (corners_m[1] - corners_m[0]).cross(corners_m[2] - corners_m[0]);
@@ -70,6 +71,13 @@ impl Builder {
         let first = self.vertices.len() as u32;
         self.indices
             .extend((2..corners as u32).flat_map(|last| [first, first + last - 1, first + last]));
+    }
+
+    /// For a mesh whose faces are all triangles.
+    pub fn outline_triangles(&mut self) {
+        for (vertex, &outline) in self.vertices.iter_mut().zip(TRIANGLE.iter().cycle()) {
+            vertex.outline = outline;
+        }
     }
 
     pub fn append(&mut self, other: &Builder) {

@@ -214,7 +214,12 @@ fn furthest_m<'a>(groups: impl Iterator<Item = &'a Group>, way: Vec3) -> DVec3 {
 /// A group's own, and its lining if it has one.
 fn meshes(Group { faces, habit }: Group) -> impl Iterator<Item = (Builder, Habit)> {
     let is_modelled = matches!(habit.role, Role::Modelled(_));
-    let mesh = skin::over(&faces, if is_modelled { COARSE_CREASE_DEG } else { SOLID_CREASE_DEG });
+    let crease_deg = if is_modelled { COARSE_CREASE_DEG } else { SOLID_CREASE_DEG };
+    let mut mesh = skin::over(&faces, crease_deg);
+    if is_modelled {
+        // A smooth model has no creases, and in vector lines would not show.
+        mesh.outline_triangles();
+    }
     let lining = (habit.role == Role::Modelled(Surface::TwoSided))
         .then(|| (mesh.inside_out(), Habit { role: Role::Lining, ..habit.clone() }));
     [(mesh, habit)].into_iter().chain(lining)

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec4};
 
+pub const NOT_PNG: &str = "it is not a PNG image; export the textures as PNG";
 const LONGEST_SIDE: u32 = 8192;
 const LONGEST_KEPT_SIDE: u32 = 1024;
 
@@ -17,7 +18,7 @@ pub struct Image {
 impl Image {
     /// Its texels are taken from those that are `left` to the model.
     pub fn decode(bytes: &[u8], left: &mut u64) -> Result<Self> {
-        ensure!(bytes.starts_with(b"\x89PNG"), "it is not a PNG image");
+        ensure!(bytes.starts_with(b"\x89PNG"), NOT_PNG);
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info()?;

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Surface;
-use super::image::Image;
+use super::image::{Image, NOT_PNG};
 use super::source::{Source, has_extension, is_data};
 use crate::render::mesh::{Paint, paint};
 
@@ -181,9 +181,9 @@ impl<'a> Materials<'a> {
             let json = index.map_or(&Value::Null, |index| &self.source.looks["images"][index]);
             let image = self.decode(json).map_err(|error| {
                 let file = json["uri"].as_str().filter(|uri| !is_data(uri));
-                let name = file.or(json["name"].as_str()).map(|name| format!(" `{name}`"));
-                let name = name.unwrap_or_default();
-                self.left_out.push(format!("the texture{name} is left out: {error:#}"));
+                let name = file.or(json["name"].as_str());
+                let name = name.map_or("a texture".into(), |name| format!("the texture `{name}`"));
+                self.left_out.push(format!("{name} is left out: {error:#}"));
             });
             self.images.insert(index, image.ok().map(Rc::new));
         }
@@ -195,7 +195,7 @@ impl<'a> Materials<'a> {
         let bytes = match (json["uri"].as_str(), field(json, "/bufferView", None)?) {
             (Some(uri), _) if is_data(uri) => source.fetch(uri, source.folder)?,
             (Some(uri), _) => {
-                ensure!(has_extension(uri, "png"), "it is not a PNG image");
+                ensure!(has_extension(uri, "png"), NOT_PNG);
                 let pictures = self.pictures.take().map_or_else(|| source.folder.pictures(), Ok)?;
                 source.fetch(uri, self.pictures.insert(pictures))?
             }
