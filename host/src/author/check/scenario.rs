@@ -18,6 +18,8 @@ use super::{Subject, briefing};
 
 /// What has been put in the wrong place has crashed by then, though it is immune for 5 s.
 const OPENING_S: f64 = 10.0;
+/// The opening of a mission with more things is not flown, which would take minutes at the limit.
+const MOST_FLOWN: u32 = 1000;
 /// Of each kind.
 const MOST_NOTES: usize = 5;
 
@@ -47,7 +49,7 @@ pub(super) fn flies(subject: &Subject) -> Result<Verdict> {
             let world = begin()?;
             let places = mission.places.iter().map(|place| place.get_ref());
             let footings = places.filter_map(|place| bad_footing(place, &world, &catalog));
-            [footings.take(MOST_NOTES).collect(), early_losses(world, &catalog)?].concat()
+            [footings.take(MOST_NOTES).collect(), early_losses(&mission, world, &catalog)?].concat()
         }
     };
     let launch =
@@ -84,7 +86,10 @@ fn bad_footing(place: &Place, world: &World, catalog: &Catalog) -> Option<String
 }
 
 /// What is destroyed as the mission opens, with nobody at the controls.
-fn early_losses(mut world: World, catalog: &Catalog) -> Result<Vec<String>> {
+fn early_losses(mission: &Mission, mut world: World, catalog: &Catalog) -> Result<Vec<String>> {
+    if mission.places.iter().map(|place| place.get_ref().count()).sum::<u32>() > MOST_FLOWN {
+        return Ok(vec![format!("it has over {MOST_FLOWN} things, so its opening was not flown")]);
+    }
     for _ in 0..ticks(OPENING_S) {
         if world.is_wanting() {
             world.supply(&Supply::of(catalog))?;
