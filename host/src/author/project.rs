@@ -137,6 +137,7 @@ impl Project {
 
     /// Runs a build tool, passes on its standard error as it comes, and gives its standard output.
     fn run(&self, tool: &str, arguments: &[&str]) -> Result<String> {
+        ensure!(self.folder.is_dir(), "{} has been moved or removed", self.folder.display());
         let mut child = Command::new(tool)
             .args(arguments)
             .current_dir(&self.folder)
