@@ -34,7 +34,8 @@ pub fn each(path: &Path, mut take: impl FnMut(Source) -> Result<()>) -> Result<(
     let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
     match name.rsplit('.').next() {
-        Some("HGT" | "CSV") => {
+        Some("HGT") => take(Source { path: path.into(), name, content: &mut file }),
+        Some("CSV") => {
             limits::check_size(path, file.get_ref().metadata().map_err(unreadable)?.len())?;
             take(Source { path: path.into(), name, content: &mut file })
         }
