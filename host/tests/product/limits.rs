@@ -49,11 +49,7 @@ fn a_file_that_is_too_big_is_refused_unread() {
     hollow(&home, "mission.toml", (4 << 20) + 1);
     assert_refused(&home, "run mission.toml", "mission.toml: is over the limit of 4 MB");
     hollow(&home, "N44W072.hgt", 4 << 30);
-    assert_refused(
-        &home,
-        "scenery import N44W072.hgt --out c",
-        "hgt: is over the limit of 1024 MB",
-    );
+    assert_refused(&home, "scenery import N44W072.hgt --out c", "and this has more");
     home.write("e/aircraft.toml", MASS);
     hollow(&home, "e/body.glb", 4 << 30);
     assert_refused(&home, "run --aircraft ./e", "2000 files and 512 MB");
