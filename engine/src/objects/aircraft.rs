@@ -107,7 +107,12 @@ impl World {
         // The wreck's removal must not take the new aircraft away.
         self.objects.alarms.retain(|_, (to, _)| *to != handle);
         let created = Signal { at_ecef_m: placing.position_ecef_m, ..Signal::new(SIGNAL_CREATED) };
+        let trimmed_for = self.row_mut(rig).craft.burden.clone();
         self.tell(handle, &created)?;
+        // Its fittings may have mended it or armed it again.
+        if self.row_mut(rig).craft.burden != trimmed_for {
+            self.launch(rig, placing)?;
+        }
         self.note(DeedKind::Spawned, handle, created);
         Ok(())
     }

@@ -3,7 +3,6 @@
 use glam::{DVec3, dvec3};
 use hardpoint_flight::atmosphere::Air;
 use hardpoint_flight::body::{Body, Frame, Pose};
-use hardpoint_plugin_api::abi::object::Burden;
 
 use super::craft::{Around, Craft, Mode};
 use super::fleet::Fleet;
@@ -31,13 +30,10 @@ impl Fleet {
     ) -> Result<(), Fault> {
         let (model, mut sample, day) = (&self.model, self.sample(row), around.day);
         let description = &model.description;
-        // It is trimmed for what it carries, and not against the harm that its last life came to.
-        let burden = sample.craft.burden.take();
-        let carried =
-            burden.as_ref().map(|all| Burden { mass_kg: all.mass_kg, ..Burden::default() });
+
         sample.craft = Craft {
             number: sample.craft.number,
-            burden: carried.map(Box::new),
+            burden: sample.craft.burden.take(),
             body: *body,
             ..Craft::whole(description)
         };
@@ -72,7 +68,7 @@ impl Fleet {
         if !remote {
             sample.craft.give_grace();
         }
-        sample.craft.burden = burden;
+
         self.put(row, sample);
         Ok(())
     }

@@ -239,8 +239,12 @@ fn a_mission_does_not_wait_for_things_whose_plugin_has_gone() {
 }
 
 #[test]
-fn a_new_aircraft_is_not_trimmed_against_the_wrecks_torn_wing() {
-    let report = hardpoint("run --aircraft fighter --at '2 eject' --at '5 respawn' --seconds 8");
-    let roll_deg = report.value("attitude/roll-deg");
-    assert!(roll_deg.abs() < 0.5, "{roll_deg}");
+fn a_new_aircraft_is_trimmed_for_its_stores_and_not_for_the_wrecks_torn_wing() {
+    let flight = "run --aircraft fighter --at '1 arm all' --at '2 eject' --at '5 respawn'";
+    let [fresh, later] =
+        [5.1, 35.0].map(|seconds| hardpoint(&format!("{flight} --seconds {seconds}")));
+    for name in ["attitude/roll-deg", "air/true-speed-mps"] {
+        let drift = later.value(name) - fresh.value(name);
+        assert!(drift.abs() < 1.0, "{name} drifts by {drift}");
+    }
 }
