@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use hardpoint_plugin_api::abi::aircraft::AIRCRAFT;
 
-use crate::plugins::MAIN_FILE;
 use crate::plugins::Offer;
 use crate::{Catalog, Model};
 
@@ -33,7 +32,7 @@ impl Catalog {
 }
 
 /// The path that a name stands for, if it can only be a path. A bare word is an id, so that nothing
-/// is ever loaded from the working folder by accident. An aircraft's main file stands for its folder.
+/// is ever loaded from the working folder by accident.
 pub fn as_path(name: &str) -> Option<PathBuf> {
     let path = Path::new(name);
     let is_path = name.contains(std::path::is_separator)
@@ -41,9 +40,6 @@ pub fn as_path(name: &str) -> Option<PathBuf> {
         || name.contains('.') && path.is_file();
     // The last part may be a link that is replaced later, so it is not followed.
     is_path.then(|| match (path.file_name(), std::path::absolute(path)) {
-        (Some(file), Ok(whole)) if file.eq_ignore_ascii_case(MAIN_FILE) => {
-            whole.with_file_name("").components().collect()
-        }
         (Some(_), Ok(whole)) => whole.components().collect(),
         _ => crate::platform::real_path(path).unwrap_or(path.into()),
     })

@@ -82,9 +82,16 @@ pub fn list(folder: &Path, extensions: &[String]) -> Vec<(String, Metadata)> {
     found
 }
 
+/// Where an aircraft's files are. Its main file stands for the folder that it is in.
+pub(super) fn extent(path: &Path) -> &Path {
+    let is_main = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MAIN_FILE));
+    path.parent().filter(|_| is_main).unwrap_or(path)
+}
+
 impl Folder {
     /// Reads a folder, or one file as if it were alone in its folder.
     pub(super) fn read(path: &Path, extensions: &[String]) -> Result<Self> {
+        let path = extent(path);
         let read = |path: &Path| {
             limits::check_size(path, path.metadata().map_or(0, |about| about.len()))?;
             fs::read(path).with_context(|| format!("cannot read {}", path.display()))

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{self, MAIN_FILE};
+use super::version::file_name;
 use super::{Listing, Manifest, Store, trial, wholeness};
 
 const MOST_LIBRARY_BYTES: u64 = 1 << 30;
@@ -171,15 +172,21 @@ fn ends_in(path: &Path, extension: &str) -> bool {
     folder::extension(&path.to_string_lossy()).is_some_and(|it| it == extension)
 }
 
-/// The add-on's own folder. Unpacking a zip often puts it inside another.
+/// The add-on's own folder. Unpacking `kite-1.0.zip` often gives `kite-1.0/kite`; a folder of any
+/// other name, such as `disabled`, keeps what is in it out of use.
 fn unwrapped(folder: PathBuf, extensions: &[String]) -> PathBuf {
     let (mut folders, files): (Vec<_>, Vec<_>) =
         children(&folder).into_iter().partition(|it| it.is_dir());
     folders.retain(|it| !it.ends_with("__MACOSX"));
     let counts = |file: &PathBuf| is_library(file) || extensions.iter().any(|it| ends_in(file, it));
+    let name = |path: &Path| file_name(path).to_lowercase();
     match &folders[..] {
-        [only] if !only.ends_with("lib") && !files.iter().any(counts) => {
-            unwrapped(only.clone(), extensions)
+        [only]
+            if !only.ends_with("lib")
+                && name(&folder).starts_with(&name(only))
+                && !files.iter().any(counts) =>
+        {
+            only.clone()
         }
         _ => folder,
     }
@@ -227,8 +234,8 @@ fn entry(path: &Path, place: Place, extensions: &[String]) -> Option<Entry> {
     let name = path.file_name()?.to_string_lossy();
     let library =
         about.is_file() && (is_library(path) || name.contains(".so.") || !name.contains('.'));
-    let files = if about.is_dir() {
-        folder::list(path, extensions)
+    let files = if about.is_dir() || folder::extent(path) != path {
+        folder::list(folder::extent(path), extensions)
     } else {
         vec![(name.into_owned(), about)]
     };

@@ -25,12 +25,14 @@ fn what_is_dropped_in_the_plugin_folder_flies_or_says_why_not() {
     let home = Home::new();
     let plugins = home.path("data/hardpoint/plugins");
     home.write(plugins.join("ball.DML"), ball());
-    home.write(plugins.join("download/readme.txt"), "");
-    home.write(plugins.join("download/twin/aircraft.toml"), twin());
+    home.write(plugins.join("Twin-1.0/readme.txt"), "");
+    home.write(plugins.join("Twin-1.0/twin/aircraft.toml"), twin());
+    home.write(plugins.join("disabled/spare/aircraft.toml"), twin());
     home.write(plugins.join("packed.zip"), "");
     home.write(plugins.join("cub/aircraft.toml.txt"), twin());
     assert_eq!(mass_kg(&home, "ball"), 1.0);
     assert!(mass_kg(&home, "twin") > 1000.0);
+    assert!(home.failure(&words("run --aircraft spare")).contains("no aircraft `spare`"));
     assert!(home.failure(&words("run --aircraft packed")).contains("hardpoint install"));
     assert!(home.failure(&words("run --aircraft cub")).contains("holds no aircraft.toml"));
 }
@@ -49,6 +51,8 @@ fn an_aircrafts_main_file_stands_for_its_folder() {
     home.write("ball/aircraft.toml", "title = 'Ball'");
     home.write("ball/mass.dml", ball());
     assert_eq!(mass_kg(&home, "ball/aircraft.toml"), 1.0);
+    home.write("ball/notes/empty.txt", "");
+    assert_eq!(mass_kg(&home, "ball/notes/../aircraft.toml"), 1.0);
 }
 
 #[test]

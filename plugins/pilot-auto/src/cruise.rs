@@ -49,10 +49,13 @@ impl Waypoint {
         }
         let words = text.split(|it: char| it == ',' || it.is_whitespace());
         let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        // An airfield such as 2E5 would pass for a number.
-        let number =
-            |word: &&str| hardpoint_files::number(word).filter(|_| !word.contains(['e', 'E']));
-        let numbers: Vec<_> = words.iter().map(number).collect();
+        let mut numbers: Vec<_> = words.iter().map(|word| hardpoint_files::number(word)).collect();
+        // An airfield such as 2E5 passes for a number, but seldom for a latitude.
+        if let Some(first) = numbers.first_mut().filter(|_| words[0].contains(['e', 'E'])) {
+            first.take_if(|latitude_deg| {
+                latitude_deg.abs() > 90.0 || airfield::named(near_ecef_m, words[0]).is_ok()
+            });
+        }
         let (place_ecef_m, rest) = match numbers[..] {
             [Some(latitude_deg), Some(longitude_deg), ref rest @ ..] => {
                 if latitude_deg.abs() > 90.0 || longitude_deg.abs() > 360.0 {
