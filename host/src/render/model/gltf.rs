@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
-use gltf::{Node, Primitive, Semantic};
+use gltf::{Accessor, Node, Primitive, Semantic};
 use hardpoint_engine::plugins::Folder;
 use hardpoint_files::did_you_mean;
 use materials::Materials;
@@ -26,6 +26,8 @@ const MOST_TRIANGLES: usize = 500_000;
 const MOST_VERTICES_READ: usize = 10_000_000;
 /// A model whose longest side is outside these was most likely not made in metres.
 const LIKELY_SIZES_M: std::ops::Range<f32> = 0.1..200.0;
+const NO_COORDINATES: &str =
+    "a texture is left out: its mesh has no plain texture coordinates; export them uncompressed";
 /// A model's +Z is its front, +Y its top and +X its left.
 const TO_BODY: Mat4 = Mat4::from_cols(Vec4::NEG_Y, Vec4::NEG_Z, Vec4::X, Vec4::W);
 
@@ -154,11 +156,19 @@ impl Mesher<'_> {
         let points_m: Vec<_> = points.map(|point| to_body.transform_point3(point.into())).collect();
         ensure!(points_m.iter().all(|point_m| point_m.is_finite()), "a position is not a number");
         let material = self.materials.get(primitive.material().index())?;
-        let tints = reader.read_colors(0).into_iter().flat_map(|tints| tints.into_rgba_f32());
-        let tints: Vec<_> = tints.take(points_m.len()).map(Vec4::from).collect();
-        let places = reader.read_tex_coords(material.coordinate_set).into_iter();
+        let has = |semantic, shapes: &[_]| is_readable(primitive.get(&semantic), shapes);
+        let has_tints = has(Semantic::Colors(0), &[Dimensions::Vec3, Dimensions::Vec4]);
+        let tints = has_tints.then(|| reader.read_colors(0)).flatten().into_iter();
+        let tints = tints.flat_map(|tints| tints.into_rgba_f32()).take(points_m.len());
+        let tints: Vec<_> = tints.map(Vec4::from).collect();
+        let set = material.coordinate_set();
+        let places = set.filter(|&set| has(Semantic::TexCoords(set), &[Dimensions::Vec2]));
+        let places = places.and_then(|set| reader.read_tex_coords(set)).into_iter();
         let places = places.flat_map(|places| places.into_f32()).take(points_m.len());
         let places: Vec<_> = places.map(Vec2::from).collect();
+        if set.is_some() && places.is_empty() {
+            self.materials.left_out.push(NO_COORDINATES.into());
+        }
 
         let is_mirrored = to_body.determinant() < 0.0;
         for [first, second, third] in triangles {
@@ -205,6 +215,14 @@ impl Mesher<'_> {
         let indices: Vec<_> = indices.into_u32().collect();
         Ok((0..count).map(|n| corners_of(n).map(|corner| indices[corner] as usize)).collect())
     }
+}
+
+/// The library panics on colours or texture coordinates of any other type.
+fn is_readable(attribute: Option<Accessor>, shapes: &[Dimensions]) -> bool {
+    attribute.is_some_and(|attribute| {
+        matches!(attribute.data_type(), DataType::U8 | DataType::U16 | DataType::F32)
+            && shapes.contains(&attribute.dimensions())
+    })
 }
 
 /// What a triangle has at its corners, if all of them have it.

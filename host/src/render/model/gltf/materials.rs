@@ -34,6 +34,7 @@ fn field<T: DeserializeOwned>(json: &Value, pointer: &str, default: T) -> Result
 
 struct Texture {
     image: Rc<Image>,
+    coordinate_set: u32,
     mapping: Affine2,
     /// Across and down.
     wraps: [u32; 2],
@@ -73,13 +74,16 @@ pub struct Material {
     /// Its own light, if that is what is seen.
     glow: Option<Vec3>,
     texture: Option<Texture>,
-    /// Which of a primitive's sets of texture coordinates it uses.
-    pub coordinate_set: u32,
     alpha: Alpha,
     surface: Surface,
 }
 
 impl Material {
+    /// Which of a primitive's sets of texture coordinates it uses, if it has a texture.
+    pub fn coordinate_set(&self) -> Option<u32> {
+        self.texture.as_ref().map(|texture| texture.coordinate_set)
+    }
+
     /// For a triangle with that mean colour at its corners. None if it cannot be seen.
     pub fn paint(&self, tint: Vec4, coordinates: Option<[Vec2; 3]>) -> Option<(Paint, Surface)> {
         let texel = self.texture.as_ref().zip(coordinates).map(|(texture, at)| texture.over(at));
@@ -141,7 +145,6 @@ impl<'a> Materials<'a> {
             colour: field(base, factor, [1.0; 4])?.into(),
             glow: glows.then_some(glow),
             texture: self.texture(&base[texture])?,
-            coordinate_set: field(&base[texture], "/texCoord", 0)?,
             alpha: match json["alphaMode"].as_str() {
                 Some("MASK") => Alpha::Cutoff(field(json, "/alphaCutoff", 0.5)?),
                 Some("BLEND") => Alpha::Blended,
@@ -171,8 +174,9 @@ impl<'a> Materials<'a> {
             -field(moved, "/rotation", 0.0)?,
             field(moved, "/offset", [0.0; 2])?.into(),
         );
+        let coordinate_set = field(reference, "/texCoord", 0)?;
         let image = self.image(field(texture, "/source", None)?);
-        Ok(image.map(|image| Texture { image, mapping, wraps }))
+        Ok(image.map(|image| Texture { image, coordinate_set, mapping, wraps }))
     }
 
     /// A texture has no index of an image when an extension holds it in another format.

@@ -168,6 +168,20 @@ fn a_texture_that_cannot_be_read_is_named_and_the_model_is_still_drawn() {
 }
 
 #[test]
+fn attributes_of_a_type_that_cannot_be_read_cost_only_the_texture() {
+    const SIGNED_SHORT: u32 = 5122;
+    for (mut square, warnings) in [
+        (Square::new(), vec![]),
+        (Square::textured(json!({"uri": "../my paint.png"})), vec![NO_COORDINATES]),
+    ] {
+        square.json["accessors"][1]["componentType"] = SIGNED_SHORT.into();
+        square.primitive()["attributes"]["COLOR_0"] = 1.into();
+        assert_eq!(square.colours(), [[255; 3]; 2]);
+        assert_eq!(square.read().unwrap().warnings, warnings);
+    }
+}
+
+#[test]
 fn a_model_in_millimetres_gets_a_warning() {
     let mut square = Square::new();
     square.json["nodes"][0]["scale"] = json!([9000, 9000, 9000]);
