@@ -156,10 +156,10 @@ typedef struct hp_vec3 {
 #define HP_LOG_WARNING 1
 
 // Heard the same in every view, as through a headset.
-#define HP_SOUND_IN_HEADSET 0
+#define SOUND_IN_HEADSET 0
 
 // Comes from the player's aircraft: from outside it fades with distance and shifts in pitch.
-#define HP_SOUND_AT_AIRCRAFT 1
+#define SOUND_AT_AIRCRAFT 1
 
 // The outcome of a call. Call `fail` of the core service first, to say why one failed.
 typedef uint32_t hp_status;
