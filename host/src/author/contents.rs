@@ -43,10 +43,9 @@ pub fn is_litter(part: &str) -> bool {
     part.starts_with(['.', '#']) || part.ends_with('~') || known.contains(&&*part.to_lowercase())
 }
 
-/// Whether it is where cargo builds. Any other folder may be called `target`.
-pub fn is_build_folder(path: &Path) -> bool {
-    let is_cargos = path.ends_with("target") && path.with_file_name("Cargo.toml").exists();
-    is_cargos || path.join("CACHEDIR.TAG").exists()
+/// Litter, or what a build leaves, which no flight reads.
+fn is_left_out(part: &str) -> bool {
+    is_litter(part) || part.eq_ignore_ascii_case("target")
 }
 
 pub fn is_zip(path: &Path) -> bool {
@@ -143,7 +142,7 @@ impl Contents {
             let entry = entry?;
             let (path, name) = (entry.path(), file_name(&entry.path()));
             // The zips that `pack` has made here are no part of the next one.
-            if is_litter(&name) || is_build_folder(&path) || is_zip(&path) {
+            if is_left_out(&name) || is_zip(&path) {
                 continue;
             }
             ensure!(
@@ -166,17 +165,15 @@ impl Contents {
     fn add_zip(&mut self, path: &Path) -> Result<()> {
         let zip = zip::ZipArchive::new(BufReader::new(File::open(path)?));
         let mut zip = zip.context("it is not a whole zip, a folder, a library or a .dml file")?;
-        let names = zip.file_names().flat_map(safe_name);
-        let crates: BTreeSet<String> =
-            names.filter_map(|name| name.strip_suffix("Cargo.toml").map(String::from)).collect();
-        let is_built =
-            |name: &str| name.match_indices("target/").any(|(at, _)| crates.contains(&name[..at]));
+        // `pack` names the top folder after the add-on, which may be called anything.
+        let is_packed_target = zip.index_for_name(&format!("target/{MANIFEST}")).is_some();
         for index in 0..zip.len() {
             let entry = zip.by_index(index)?;
             // Many archivers write UTF-8 without saying so.
             let given = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
             let name = safe_name(given)?;
-            let is_wanted = !name.split('/').any(is_litter) && !is_built(&safe_name(entry.name())?);
+            let inside = name.strip_prefix("target/").filter(|_| is_packed_target).unwrap_or(&name);
+            let is_wanted = !inside.split('/').any(is_left_out);
             ensure!(!entry.is_symlink(), "it holds a link, {name:?}, which could lead anywhere");
             if !entry.is_dir() && !name.is_empty() && is_wanted {
                 self.add(name, entry.size(), entry)?;

@@ -113,13 +113,19 @@ fn an_add_on_is_found_however_it_was_zipped() {
 }
 
 #[test]
-fn only_cargos_own_target_folder_is_left_out() {
+fn a_target_folder_is_left_out_unless_it_is_the_add_ons_own() {
     let home = Home::new();
-    let built = [("target/tool/Cargo.toml", ""), ("target/tool/target/release/libtool.so", "x")];
-    home.write("got.zip", zip(&[("target/aircraft.toml", AIRCRAFT), built[0], built[1]]));
-    home.json(&words("install got.zip"));
+    home.write("target/aircraft.toml", AIRCRAFT);
+    home.write("target/target/leftover.txt", "x");
+    home.json(&words("pack target"));
+    let packed = zip::ZipArchive::new(fs::File::open(home.path("target-0.1.0.zip")).unwrap());
+    assert!(packed.unwrap().file_names().all(|name| !name.contains("leftover")));
+    home.json(&words("install target-0.1.0.zip"));
     assert!(flies(&home, "target"));
-    assert!(!home.path(PLUGINS).join("target/tool/target").exists());
+
+    home.write("kite.zip", zip(&[("aircraft.toml", AIRCRAFT), ("target/leftover.txt", "x")]));
+    home.json(&words("install kite.zip"));
+    assert!(!home.path(PLUGINS).join("kite/target").exists());
 }
 
 #[test]

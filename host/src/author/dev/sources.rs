@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use hardpoint_engine::plugins::is_library;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::author::contents::{file_name, is_build_folder, is_litter};
+use crate::author::contents::{file_name, is_litter};
 use crate::author::project::Project;
 
 /// At the top of a project, where traces and pictures land too, only these count.
@@ -93,4 +93,10 @@ impl Sources {
             }
         }
     }
+}
+
+/// Whether it is where cargo builds. A module may be called `target` too.
+fn is_build_folder(path: &Path) -> bool {
+    let is_cargos = path.ends_with("target") && path.with_file_name("Cargo.toml").exists();
+    is_cargos || path.join("CACHEDIR.TAG").exists()
 }
