@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read, Take};
 use std::path::{Path, PathBuf};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
@@ -18,8 +18,8 @@ const SUGGESTED_CELLS: usize = 1000;
 pub struct Csv<'a> {
     name: PathBuf,
     header: Header,
-    /// From the header on.
-    reader: Reader<Box<dyn Read + 'a>>,
+    /// From the header on. Its limit is set again for each row.
+    reader: Reader<Take<Box<dyn Read + 'a>>>,
     record: StringRecord,
     /// Whichever of `.` and `,` the numbers so far have used.
     decimal_mark: Cell<Option<char>>,
@@ -39,11 +39,14 @@ pub struct Row<'a> {
 }
 
 impl Header {
-    fn find(name: &Path, lines: &mut impl BufRead, key_columns: &[&str]) -> Result<Self> {
+    fn find(name: &Path, source: impl BufRead, key_columns: &[&str]) -> Result<Self> {
         let keys: Vec<String> = key_columns.iter().map(|name| comparable(name)).collect();
         let mut seen = Vec::new();
-        for (lines_above, text) in lines.lines().take(limits::CSV_TITLE_LINES + 1).enumerate() {
-            let text = text.map_err(|cause| Error::unreadable(name, cause))? + "\n";
+        let mut source = source.take(limits::CSV_ROW_BYTES as u64);
+        for lines_above in 0..=limits::CSV_TITLE_LINES {
+            let mut text = String::new();
+            source.read_line(&mut text).map_err(|cause| Error::unreadable(name, cause))?;
+            within_row_limit(name, &source)?;
             for separator in *b",;\t|" {
                 let names = cells(text.trim_end_matches('\n'), separator);
                 if names.iter().any(|name| keys.contains(&comparable(name))) {
@@ -56,6 +59,14 @@ impl Header {
         let near = near.map_or(String::new(), |near| format!("; the nearest is `{near}`"));
         let keys = key_columns.join("` or `");
         Err(Error::new(name, format_args!("no header row with a column `{keys}`{near}")))
+    }
+}
+
+fn within_row_limit<R>(name: &Path, source: &Take<R>) -> Result<()> {
+    let limit_mb = limits::CSV_ROW_BYTES >> 20;
+    match source.limit() {
+        0 => Err(Error::new(name, format_args!("a row is over the limit of {limit_mb} MB"))),
+        _ => Ok(()),
     }
 }
 
@@ -99,7 +110,7 @@ impl<'a> Csv<'a> {
             (name.into(), BufReader::new(Stream::new(source.take(limits::READ_BYTES))));
         let header = Header::find(&name, &mut lines, key_columns)?;
         let rest: Box<dyn Read> = Box::new(Cursor::new(header.text.clone()).chain(lines));
-        let (reader, record) = (reader(rest, header.separator), StringRecord::new());
+        let (reader, record) = (reader(rest.take(0), header.separator), StringRecord::new());
         let mut csv = Csv { name, header, reader, record, decimal_mark: Cell::new(None) };
         csv.advance()?;
         Ok(csv)
@@ -132,9 +143,10 @@ impl<'a> Csv<'a> {
     /// Reads the next record, if there is one.
     fn advance(&mut self) -> Result<bool> {
         limits::within(&self.name, self.reader.position().byte(), limits::FILE_BYTES)?;
-        self.reader
-            .read_record(&mut self.record)
-            .map_err(|cause| Error::unreadable(&self.name, cause))
+        self.reader.get_mut().set_limit(limits::CSV_ROW_BYTES as u64);
+        let read = self.reader.read_record(&mut self.record);
+        within_row_limit(&self.name, self.reader.get_ref())?;
+        read.map_err(|cause| Error::unreadable(&self.name, cause))
     }
 
     /// The next row that is not empty, a `#` comment or the header again.

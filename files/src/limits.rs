@@ -16,6 +16,8 @@ pub const XML_BYTES: usize = 256 << 20;
 pub const XML_NODES: u32 = 16_000_000;
 /// Of XML elements within each other.
 pub const XML_DEPTH: usize = 256;
+/// Of a row of a CSV file, and of its header with the lines above that.
+pub const CSV_ROW_BYTES: usize = 4 << 20;
 /// Lines of title and notes above the header of a CSV file.
 pub const CSV_TITLE_LINES: usize = 100;
 

@@ -38,16 +38,13 @@ impl Text {
 
     /// A few entities can stand for gigabytes of text.
     fn entities_could_swell(&self) -> bool {
-        // Of the two searches, this one uses vector instructions.
         if !self.as_str().contains("<!ENTITY") {
             return false;
         }
-        let (_, rest) = self.as_str().split_once("<!ENTITY").unwrap_or_default();
-        let mut ends = rest.match_indices(']').map(|(at, _)| at);
-        let declared = ends.find(|&at| rest[at + 1..].trim_start().starts_with('>')).unwrap_or(0);
-        let is_nested = rest[..declared].split('&').skip(1).any(|name| !name.starts_with('#'));
-        let longest = declared.saturating_mul(if is_nested { MOST_NESTED_REFERENCES } else { 1 });
-        longest.saturating_mul(rest.matches('&').count()) > limits::XML_BYTES
+        let (_, declared) = prolog(self.as_str()).split_once("<!ENTITY").unwrap_or_default();
+        let is_nested = declared.split('&').skip(1).any(|name| !name.starts_with('#'));
+        let longest = declared.len() * if is_nested { MOST_NESTED_REFERENCES } else { 1 };
+        longest.saturating_mul(self.as_str().matches('&').count()) > limits::XML_BYTES
     }
 
     fn offset_of(&self, error: &roxmltree::Error) -> usize {
@@ -59,4 +56,17 @@ impl Text {
         let start: usize = self.as_str().split_inclusive('\n').take(row - 1).map(str::len).sum();
         start + self.as_str()[start..].chars().take(column - 1).map(char::len_utf8).sum::<usize>()
     }
+}
+
+/// All that comes before the root element.
+fn prolog(text: &str) -> &str {
+    const SPANS: [(&str, &str); 5] =
+        [("<!--", "-->"), ("<?", "?>"), ("'", "'"), ("\"", "\""), ("<!", "")];
+    let mut rest = text;
+    while let Some(start) = rest.find(['<', '\'', '"']) {
+        rest = &rest[start..];
+        let Some((open, close)) = SPANS.iter().find(|span| rest.starts_with(span.0)) else { break };
+        rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
+    }
+    &text[..text.len() - rest.len()]
 }

@@ -140,6 +140,14 @@ fn csv_reads_the_same_wherever_its_source_pauses() {
 }
 
 #[test]
+fn a_row_with_no_end_is_refused() {
+    for (start, byte) in [("", b'x'), ("time_s,pitch\n", b'1'), ("time_s,pitch\n\"", b'\n')] {
+        let error = rows_from(start.as_bytes().chain(std::io::repeat(byte))).unwrap_err();
+        assert_eq!(error.cause(), "a row is over the limit of 4 MB");
+    }
+}
+
+#[test]
 fn a_doubtful_cell_is_refused_at_its_line() {
     assert_eq!(rows("Title\ntime_s,pitch\n\n\n0,0").unwrap()[0].0, 5);
     for (text, expected) in [
@@ -168,6 +176,10 @@ fn xml_may_name_a_doctype_but_not_nest_or_expand_without_bound() {
         let swollen = xml(format!("<!DOCTYPE a [<!ENTITY e '{entity}'>{end}<a>{uses}</a>"));
         assert!(swollen.unwrap_err().cause().contains("entities"));
     }
+    let decoyed =
+        format!("<!DOCTYPE a [<!ENTITY d ']><a>'><!-- ' --><!ENTITY e '{entity}'>]><a>{uses}</a>");
+    assert!(xml(decoyed).unwrap_err().cause().contains("entities"));
+    assert_eq!(xml(format!("<!DOCTYPE a [<!ENTITY e 'x'>]><a>{entity}{uses}</a>")), Ok(()));
     let (inner, uses) = ("&e;".repeat(250), "&f;".repeat(20));
     let nested = format!("<!DOCTYPE a [<!ENTITY e '{entity}'><!ENTITY f '{inner}'>]><a>{uses}</a>");
     assert!(xml(nested).unwrap_err().cause().contains("entities"));
