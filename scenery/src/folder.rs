@@ -8,13 +8,12 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use glam::dvec2;
 use hardpoint_files::{Error, Result, Text};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::airfield::Terrain;
-use crate::digest::Digest;
+use crate::digest::{Digest, Stamp, hash_of};
 use crate::land::Land;
 use crate::plan::Plan;
 use crate::survey::{self, Corner, SIDES, Survey, Tile};
@@ -35,6 +34,12 @@ pub(crate) struct Entry {
 impl Entry {
     pub fn path(&self, dir: &Path) -> PathBuf {
         dir.join(TILES).join(format!("{:016x}.tile", self.hash))
+    }
+
+    fn touches(&self, other: &Entry) -> bool {
+        let [north, east] =
+            [0, 1].map(|axis| self.corner_deg[axis].abs_diff(other.corner_deg[axis]));
+        north <= 1 && (east <= 1 || east == 359)
     }
 
     /// Why its file cannot be used, if it cannot.
@@ -88,7 +93,9 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let draft =
         path.with_file_name("unfinished").with_extension(path.extension().unwrap_or_default());
     let write = || {
-        let mut file = fs::File::create(&draft)?;
+        // What is there may be a link, which must not be written through.
+        let _absent = fs::remove_file(&draft);
+        let mut file = fs::File::create_new(&draft)?;
         file.write_all(bytes)?;
         file.sync_all()?;
         fs::rename(&draft, path)
@@ -136,25 +143,30 @@ impl Index {
     }
 
     /// Works out what a start needs, and keeps it in the folder for the next.
-    pub fn digest(self, identity: u64, dir: &Path) -> Result<Digest> {
+    pub fn digest(self, identity: u64, dir: &Path, stamp: Stamp) -> Result<Digest> {
         let survey = whole_survey(&self.tiles, dir)?;
-        let digest = Digest { identity, airfields: self.airfields(&survey), tiles: self.tiles };
-        digest.keep(dir);
+        let has_home = self.airfields.values().any(|plan| plan.lies_on(&survey));
+        let bare = self.tiles.values().next().filter(|_| !has_home);
+        let made_up = bare.map(|tile| site::strip_on(tile.corner_deg, &survey));
+        // A strip that was sited on damaged terrain must not outlast its repair.
+        let mut consulted =
+            self.tiles.values().filter(|it| bare.is_some_and(|bare| bare.touches(it)));
+        let is_sound =
+            consulted.all(|tile| hash_of(&tile.path(dir)).is_ok_and(|it| it == tile.hash));
+        let airfields = self.airfields(made_up, &survey);
+        let digest = Digest { identity, tiles: self.tiles, airfields };
+        if is_sound {
+            digest.keep(dir, stamp);
+        }
         Ok(digest)
     }
 
     /// The best first, and those on the survey before the others. The stock ones come last.
-    fn airfields(&self, survey: &Survey) -> Airfields {
-        let is_surveyed = |plan: &Plan| {
-            let [latitude_deg, longitude_deg, _] = plan.strips[0].ends[0];
-            survey.covers(dvec2(latitude_deg, longitude_deg))
-        };
-        let bare = self.tiles.values().next().filter(|_| !self.airfields.values().any(is_surveyed));
-        let made_up = bare.map(|tile| site::strip_on(tile.corner_deg, survey));
+    fn airfields(&self, made_up: Option<Plan>, survey: &Survey) -> Airfields {
         let mut plans: Vec<_> = self.airfields.values().chain(&made_up).collect();
-        plans.sort_by_cached_key(|plan| Reverse((is_surveyed(plan), plan.strips[0].rank())));
+        plans.sort_by_cached_key(|plan| Reverse((plan.lies_on(survey), plan.strips[0].rank())));
         let imported = plans.into_iter().map(|plan| {
-            (plan, if is_surveyed(plan) { Terrain::Surveyed } else { Terrain::Generated })
+            (plan, if plan.lies_on(survey) { Terrain::Surveyed } else { Terrain::Generated })
         });
         let stock = stock::plans();
         Airfields::of(imported.chain(stock.iter().map(|plan| (plan, Terrain::Generated))))
@@ -175,8 +187,12 @@ impl Scenery {
             );
             return Err(Error::new(dir, cause));
         }
-        let afresh = || Index::read(dir).and_then(|(index, identity)| index.digest(identity, dir));
-        let Digest { identity, tiles, airfields } = Digest::kept(dir).map_or_else(afresh, Ok)?;
+        // Taken before the index is read, so that an import meanwhile leaves the digest stale.
+        let stamp = Stamp::of(dir)?;
+        let afresh =
+            || Index::read(dir).and_then(|(index, identity)| index.digest(identity, dir, stamp));
+        let Digest { identity, tiles, airfields } =
+            Digest::kept(dir, stamp).map_or_else(afresh, Ok)?;
         let survey = whole_survey(&tiles, dir)?;
         Ok(Scenery { identity, land: Land::new(DEFAULT_SEED), survey, airfields })
     }

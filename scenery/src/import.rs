@@ -13,6 +13,7 @@ use hardpoint_flight::earth::Geodetic;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::digest::Stamp;
 use crate::folder::{self, Entry, INDEX, Index, TILES, Tiles};
 use crate::land::Land;
 use crate::{DEFAULT_SEED, survey};
@@ -46,7 +47,12 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
     let unwritable = |error| Error::new(dir, format!("cannot write there: {error}"));
     fs::create_dir_all(dir.join(TILES)).map_err(unwritable)?;
     // Two imports at once would each drop what the other added.
-    let turn = fs::File::create(dir.join(TILES).join("lock")).map_err(unwritable)?;
+    let turn = fs::File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(dir.join(TILES).join("lock"))
+        .map_err(unwritable)?;
     turn.lock().map_err(unwritable)?;
     let mut index = if dir.join(INDEX).exists() { Index::read(dir)?.0 } else { Index::default() };
     let before: Vec<_> = index.tiles.values().cloned().collect();
@@ -54,18 +60,19 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
     let (mut report, mut tables) = (Report::default(), airports::Tables::default());
     for file in files {
         progress(file);
-        let mut unwritten = None;
+        let mut written = Ok(());
         let read = sources::each(file, |source| {
-            if source.is_table() {
-                return tables.read(source, &mut report);
-            }
-            let tile = heights::read(&source.name, source.content)
-                .map_err(|cause| Error::new(source.path, cause))?;
-            let added = add_tile(tile, dir, &mut index.tiles, &mut report);
-            added.inspect_err(|error| unwritten = Some(error.clone()))
+            let read = match source.is_table() {
+                true => tables.read(source, &mut report),
+                false => heights::read(source).map(|tile| {
+                    written =
+                        written.clone().and(add_tile(tile, dir, &mut index.tiles, &mut report));
+                }),
+            };
+            report.failed.extend(read.err().map(|error| error.to_string()));
         });
         // A fault of the folder ends the import. One of a file does not.
-        unwritten.map_or(Ok(()), Err)?;
+        written?;
         report.failed.extend(read.err().map(|error| error.to_string()));
     }
     tables.add_to(&mut index.airfields, &mut report);
@@ -78,7 +85,7 @@ pub fn import(files: &[PathBuf], dir: &Path, mut progress: impl FnMut(&Path)) ->
         let _in_use = fs::remove_file(replaced.path(dir));
     }
     // A tile that has gone is reported when the folder is opened, and need not fail this import.
-    let _incomplete = index.digest(identity, dir);
+    let _incomplete = index.digest(identity, dir, Stamp(identity));
     Ok(report)
 }
 

@@ -1,8 +1,10 @@
 //! Airfields as they are stored.
 
-use glam::DVec3;
+use glam::{DVec3, dvec2};
 use hardpoint_flight::earth::Geodetic;
 use serde::{Deserialize, Serialize};
+
+use crate::survey::Survey;
 
 /// An airfield as it is stored. A packed one's label is read from its first two fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +47,11 @@ impl Strip {
 }
 
 impl Plan {
+    pub fn lies_on(&self, survey: &Survey) -> bool {
+        let [latitude_deg, longitude_deg, _] = self.strips[0].ends[0];
+        survey.covers(dvec2(latitude_deg, longitude_deg))
+    }
+
     /// Whether a strip is of a likely size, on the Earth, and near the others.
     pub fn can_hold(&self, strip: &Strip) -> bool {
         let real = |&[north, east, elevation_m]: &[f64; 3]| {

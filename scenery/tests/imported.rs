@@ -29,11 +29,19 @@ fn ramp(side: usize) -> Vec<u8> {
     (0..side * side).flat_map(|n| height(n).to_be_bytes()).collect()
 }
 
-fn zipped(name: &str, bytes: &[u8]) -> Vec<u8> {
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-    archive.write_all(bytes).unwrap();
+    for (name, bytes) in files {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
     archive.finish().unwrap().into_inner()
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(bytes).unwrap();
+    packed.finish().unwrap()
 }
 
 fn add(dir: &TempDir, files: &[(&str, &[u8])]) -> Report {
@@ -70,7 +78,7 @@ fn assert_runways_lie_in_the_ground(scenery: &Scenery, ident: &str) {
 #[test]
 fn both_sizes_of_tile_import_zipped_or_not_with_their_voids_filled() {
     let (small, large) = (ramp(1201), ramp(3601));
-    let archive = zipped("tiles/s10e020.hgt", &small);
+    let archive = zipped(&[("tiles/s10e020.hgt", &small)]);
     for file in [("S10E020.HGT", &small[..]), ("S10E020.hgt", &large), ("download.zip", &archive)] {
         let dir = TempDir::new().unwrap();
         let report = add(&dir, &[file]);
@@ -88,15 +96,27 @@ fn both_sizes_of_tile_import_zipped_or_not_with_their_voids_filled() {
 }
 
 #[test]
-fn a_table_imports_zipped_or_gzipped() {
-    let mut gzipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzipped.write_all(RUNWAYS.as_bytes()).unwrap();
-    let (gzipped, zipped) =
-        (gzipped.finish().unwrap(), zipped("data/runways.csv", RUNWAYS.as_bytes()));
-    for file in [("runways.csv.gz", &gzipped[..]), ("download.zip", &zipped)] {
+fn a_table_imports_zipped_or_gzipped_in_several_members() {
+    let members = RUNWAYS.as_bytes().chunks(100).flat_map(gzipped).collect::<Vec<_>>();
+    let archive = zipped(&[("data/vermont-runways.csv", RUNWAYS.as_bytes())]);
+    for file in [("runways.csv.gz", &members[..]), ("download.zip", &archive)] {
         let report = add(&TempDir::new().unwrap(), &[file]);
         assert_eq!((report.runways, report.failed), (2, vec![]));
     }
+}
+
+#[test]
+fn a_bad_file_in_a_zip_costs_only_itself() {
+    let archive = zipped(&[("airports.csv", b"code,city"), ("S10E020.hgt", &ramp(1201))]);
+    let report = add(&TempDir::new().unwrap(), &[("download.zip", &archive)]);
+    assert_eq!((report.tiles, report.failed.len()), (1, 1));
+}
+
+#[test]
+fn a_table_of_too_many_rows_is_refused() {
+    let table = String::from("ident,name\n") + &"A,\n".repeat(500_001);
+    let report = add(&TempDir::new().unwrap(), &[("airports.csv", table.as_bytes())]);
+    assert!(report.failed[0].contains("limit of 500000 rows"), "{report:?}");
 }
 
 #[test]
@@ -171,7 +191,7 @@ fn a_bad_file_is_named_with_its_cause_and_the_others_import() {
     let bad: [(&str, &[u8], &str); 5] = [
         ("N01E001.hgt", &tile[..1000], "this has 1000"),
         ("alps.hgt", &tile, "corner"),
-        ("N02E002.zip", &zipped("readme.txt", b""), "no .hgt"),
+        ("N02E002.zip", &zipped(&[("readme.txt", b"")]), "no .hgt"),
         ("N03E003.hgt", &[0x80, 0].repeat(1201 * 1201), "void"),
         ("runways.csv", typo.as_bytes(), "south"),
     ];
@@ -221,6 +241,44 @@ fn a_folder_opens_the_same_with_its_cache_whole_missing_damaged_or_stale() {
         assert_eq!(open(), expected);
         assert_eq!(fs::read(&cache).unwrap(), whole);
     }
+}
+
+#[test]
+fn the_cache_serves_an_index_that_an_editor_has_saved() {
+    let dir = TempDir::new().unwrap();
+    add(&dir, &[("runways.csv", RUNWAYS.as_bytes())]);
+    let (index, draft) = (out(&dir).join("scenery.json"), out(&dir).join("unfinished.cache"));
+    let identity = || Scenery::open(&out(&dir)).unwrap().identity();
+    let before = identity();
+    fs::write(&index, fs::read_to_string(&index).unwrap() + "\r\n").unwrap();
+    assert_eq!(identity(), before);
+    fs::write(&draft, "").unwrap();
+    assert_eq!(identity(), before);
+    assert!(draft.exists(), "the cache was made again");
+}
+
+#[test]
+fn the_cache_is_not_written_through_a_link() {
+    let dir = TempDir::new().unwrap();
+    let mine = dir.path().join("mine.txt");
+    fs::write(&mine, "mine").unwrap();
+    fs::create_dir(out(&dir)).unwrap();
+    fs::hard_link(&mine, out(&dir).join("unfinished.cache")).unwrap();
+    add(&dir, &[("runways.csv", RUNWAYS.as_bytes())]);
+    assert_eq!(fs::read(mine).unwrap(), b"mine");
+}
+
+#[test]
+fn a_strip_that_is_sited_on_a_damaged_tile_is_not_cached() {
+    let dir = TempDir::new().unwrap();
+    add(&dir, &[("N30E040.hgt", &ramp(1201))]);
+    let cache = out(&dir).join("scenery.cache");
+    fs::remove_file(&cache).unwrap();
+    for file in fs::read_dir(out(&dir).join("terrain")).unwrap().flatten() {
+        fs::write(file.path(), vec![0; file.metadata().unwrap().len() as usize]).unwrap();
+    }
+    Scenery::open(&out(&dir)).unwrap();
+    assert!(!cache.exists());
 }
 
 #[test]

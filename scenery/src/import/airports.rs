@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hardpoint_files::{Csv, Result, Row};
+use hardpoint_files::{Csv, Result, Row, limits};
 
 use super::Report;
 use super::sources::Source;
 use crate::plan::{Plan, Strip};
 
 const FOOT_M: f64 = 0.3048;
+/// Of one table: several times those of the whole world.
+const MOST_ROWS: usize = 500_000;
 /// For a runway whose row gives none.
 const USUAL_WIDTH_M: f64 = 23.0;
 /// How the names of hard surfaces begin. The column is free text.
@@ -102,9 +104,17 @@ impl Columns {
     }
 }
 
+fn has_room<T>(kept: &[T], next: &Row) -> Result<()> {
+    match kept.len() {
+        ..MOST_ROWS => Ok(()),
+        _ => Err(next.error(format_args!("the table is over the limit of {MOST_ROWS} rows"))),
+    }
+}
+
 impl Tables {
     /// Either table, told by its columns. On an error it adds nothing.
     pub fn read(&mut self, source: Source, report: &mut Report) -> Result<()> {
+        limits::check_size(&source.path, source.least_bytes)?;
         let csv = Csv::new(source.path, source.content, &["airport_ident", "ident"])?;
         match csv.column("airport_ident") {
             Some(_) => self.read_runways(csv, report),
@@ -117,6 +127,7 @@ impl Tables {
             (csv.required("ident")?, csv.required("name")?, csv.column("type"));
         let mut airports = Vec::new();
         while let Some(row) = csv.next_row()? {
+            has_room(&airports, &row)?;
             let closed =
                 kind.is_some_and(|kind| row.text(kind).to_lowercase().starts_with("closed"));
             airports
@@ -129,6 +140,7 @@ impl Tables {
     fn read_runways(&mut self, mut csv: Csv, report: &mut Report) -> Result<()> {
         let (columns, mut rows) = (Columns::find(&csv)?, Vec::new());
         while let Some(row) = csv.next_row()? {
+            has_room(&rows, &row)?;
             rows.push((row.text(columns.airport).to_uppercase(), columns.strip(&row)?));
         }
         for (ident, strip) in rows {

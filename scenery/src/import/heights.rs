@@ -2,6 +2,9 @@
 
 use std::io::Read;
 
+use hardpoint_files::Error;
+
+use super::sources::Source;
 use crate::survey::{Corner, SIDES};
 
 const VOID: i16 = i16::MIN;
@@ -26,8 +29,11 @@ fn corner(name: &str) -> Option<Corner> {
     Some([degrees(0, 2, ["N", "S"], 90)?, degrees(3, 3, ["E", "W"], 180)?])
 }
 
-/// `name` is the file's, in upper case.
-pub fn read(name: &str, source: impl Read) -> Result<Tile, String> {
+pub fn read(source: Source) -> hardpoint_files::Result<Tile> {
+    tile(&source.name, source.content).map_err(|cause| Error::new(source.path, cause))
+}
+
+fn tile(name: &str, source: impl Read) -> Result<Tile, String> {
     let corner_deg = corner(name).ok_or(format!(
         "the name `{name}` does not begin with the tile's corner, as N44W072 does"
     ))?;

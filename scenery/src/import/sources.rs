@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::GzDecoder;
-use hardpoint_files::{Error, Result, limits};
+use flate2::bufread::MultiGzDecoder;
+use hardpoint_files::{Error, Result};
 
 /// One tile or one table.
 pub struct Source<'a> {
@@ -13,6 +13,8 @@ pub struct Source<'a> {
     pub path: PathBuf,
     /// Of the file itself, in upper case.
     pub name: String,
+    /// As far as can be told without reading it.
+    pub least_bytes: u64,
     pub content: &'a mut dyn Read,
 }
 
@@ -22,8 +24,8 @@ impl Source<'_> {
     }
 }
 
-/// Hands over each in turn, until one fails.
-pub fn each(path: &Path, mut take: impl FnMut(Source) -> Result<()>) -> Result<()> {
+/// Hands over each in turn.
+pub fn each(path: &Path, mut take: impl FnMut(Source)) -> Result<()> {
     if path.is_dir() {
         return Err(Error::new(
             path,
@@ -33,34 +35,33 @@ pub fn each(path: &Path, mut take: impl FnMut(Source) -> Result<()>) -> Result<(
     let unreadable = |cause| Error::new(path, format_args!("cannot be read: {cause}"));
     let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-    match name.rsplit('.').next() {
-        Some("HGT") => take(Source { path: path.into(), name, content: &mut file }),
-        Some("CSV") => {
-            limits::check_size(path, file.get_ref().metadata().map_err(unreadable)?.len())?;
-            take(Source { path: path.into(), name, content: &mut file })
-        }
-        Some("GZ") => take(Source { path: path.into(), name, content: &mut GzDecoder::new(file) }),
-        Some("ZIP") => each_zipped(path, file, take),
-        _ => Err(Error::new(path, "it is not a .hgt, .zip, .gz or .csv file")),
-    }
+    let least_bytes = file.get_ref().metadata().map_err(unreadable)?.len();
+    let content: &mut dyn Read = match name.rsplit('.').next() {
+        Some("HGT" | "CSV") => &mut file,
+        Some("GZ") => &mut MultiGzDecoder::new(file),
+        Some("ZIP") => return each_zipped(path, file, take),
+        _ => return Err(Error::new(path, "it is not a .hgt, .zip, .gz or .csv file")),
+    };
+    take(Source { path: path.into(), name, least_bytes, content });
+    Ok(())
 }
 
-fn each_zipped(
-    path: &Path,
-    file: BufReader<File>,
-    mut take: impl FnMut(Source) -> Result<()>,
-) -> Result<()> {
+/// OurAirports' other tables have columns of the same names, and macOS adds a hidden twin of each file.
+fn is_wanted(name: &str) -> bool {
+    let is_table =
+        name.ends_with(".CSV") && (name.contains("RUNWAYS") || name.contains("AIRPORTS"));
+    (is_table || name.ends_with(".HGT")) && !name.starts_with("._")
+}
+
+fn each_zipped(path: &Path, file: BufReader<File>, mut take: impl FnMut(Source)) -> Result<()> {
     let damaged = |cause| Error::new(path, cause);
     let (mut archive, mut found) = (zip::ZipArchive::new(file).map_err(damaged)?, false);
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index).map_err(damaged)?;
         let own_name = entry.name().rsplit(['/', '\\']).next().unwrap_or_default();
         let (path, name) = (path.join(own_name), own_name.to_uppercase());
-        // Other tables come beside OurAirports' two, and macOS adds a hidden twin of each file.
-        if name.ends_with(".HGT") && !name.starts_with("._")
-            || ["RUNWAYS.CSV", "AIRPORTS.CSV"].contains(&&*name)
-        {
-            take(Source { path, name, content: &mut entry })?;
+        if is_wanted(&name) {
+            take(Source { path, name, least_bytes: entry.size(), content: &mut entry });
             found = true;
         }
     }
