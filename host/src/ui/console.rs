@@ -33,6 +33,10 @@ impl Console {
         let focused = ui.memory(|memory| memory.has_focus(id));
         let key =
             if focused { ui.input_mut(|input| self.take_key(&mut input.events)) } else { None };
+        if key.is_some() {
+            // Until the prompt has had the keyboard for a frame, egui takes these keys to move focus.
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
         let [older, newer, complete, entered] = OWN_KEYS.map(|own| key == Some(own));
         egui::ScrollArea::vertical()
             .max_height(96.0)
@@ -52,10 +56,6 @@ impl Console {
             self.complete(&candidates);
         } else if older || newer {
             self.step_history(older);
-        }
-        if key.is_some() {
-            // Until the prompt has had the keyboard for a frame, egui takes these keys to move focus.
-            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
         if older || newer || complete {
             let end = CCursor::new(self.line.chars().count());
