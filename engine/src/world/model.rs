@@ -123,7 +123,7 @@ impl Model {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn batch(&self, rows: &mut Rows) -> Batch {
         let (count, state_count, input_count) =
             (rows.flights.len(), self.state_count(), self.input_count());
@@ -145,7 +145,7 @@ impl Model {
     }
 
     /// The plugin's discrete changes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tick(&self, rows: &mut Rows) -> Result<(), Fault> {
         let Some((instance, AircraftTable { tick: Some(tick), .. })) = &self.plugin else {
             return Ok(());
@@ -156,7 +156,7 @@ impl Model {
     }
 
     /// Fills in the rows' loads and rates, all finite.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn loads(&self, rows: &mut Rows) -> Result<(), Fault> {
         for (loads, Flight { controls, .. }) in rows.loads.iter_mut().zip(rows.flights) {
             *loads = Loads {
@@ -228,7 +228,7 @@ impl Model {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is_sound(loads: &Loads) -> bool {
     let Loads { mass, .. } = loads;
     let rest = DVec3::new(loads.fuel_flow_kgps, loads.gear_extension, loads.flap_extension)

@@ -9,6 +9,7 @@ use hardpoint_flight::gear::Held;
 use hardpoint_flight::larger;
 use hardpoint_flight::weather::{Ambient, Encounter, Stir};
 use hardpoint_plugin_api::abi::aircraft::{Flight, Loads};
+use multiversion::multiversion;
 
 use super::craft::{Around, Craft, Mode};
 use super::ground::Happening;
@@ -53,30 +54,40 @@ thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::default();
 }
 
+/// With AVX2 it takes fewer instructions and gives the same bits, since Rust never fuses or reorders
+/// arithmetic. Only what is inlined here gains.
+#[multiversion(targets("x86_64+avx2"))]
+fn tick_in(
+    shard: &mut Shard,
+    scratch: &mut Scratch,
+    model: &Model,
+    around: Around,
+) -> Result<(), Fault> {
+    shard.sense_start(scratch, model, around);
+    scratch.rates.resize(shard.states.len(), 0.0);
+    let mut rows = scratch.rows(&shard.privates, &shard.inputs, &mut shard.states);
+    model.tick(&mut rows)?;
+    find_loads(&shard.crafts, model, &mut rows)?;
+
+    let mut states = std::mem::take(&mut scratch.states);
+    shard.sense_middle(scratch, &mut states, model);
+    let mut rows = scratch.rows(&shard.privates, &shard.inputs, &mut states);
+    find_loads(&shard.crafts, model, &mut rows)?;
+    scratch.states = states;
+    shard.advance(scratch, model, around);
+    Ok(())
+}
+
 // Each stage has a loop of its own, in which the processor overlaps one aircraft's divisions with
 // the next's.
 impl Shard {
     pub(super) fn tick(&mut self, model: &Model, around: Around) -> Result<(), Fault> {
-        SCRATCH.with_borrow_mut(|scratch| {
-            self.sense_start(scratch, model, around);
-            scratch.rates.resize(self.states.len(), 0.0);
-            let mut rows = scratch.rows(&self.privates, &self.inputs, &mut self.states);
-            model.tick(&mut rows)?;
-            find_loads(&self.crafts, model, &mut rows)?;
-
-            let mut states = std::mem::take(&mut scratch.states);
-            self.sense_middle(scratch, &mut states, model);
-            let mut rows = scratch.rows(&self.privates, &self.inputs, &mut states);
-            find_loads(&self.crafts, model, &mut rows)?;
-            scratch.states = states;
-            self.advance(scratch, model, around);
-            Ok(())
-        })
+        SCRATCH.with_borrow_mut(|scratch| tick_in(self, scratch, model, around))
     }
 
     /// The horizon, gravity and air are worked out once, for where the middle of the tick will be.
     /// Only the middle's loads move the aircraft, so the rule keeps its order.
-    #[inline]
+    #[inline(always)]
     fn sense_start(&mut self, scratch: &mut Scratch, model: &Model, around: Around) {
         let Scratch { flights, frames, ambients, .. } = scratch;
         let stirring = !around.day.weather.is_calm();
@@ -102,7 +113,7 @@ impl Shard {
     }
 
     /// Half a step, with the loads at the start. `states` becomes the middle's.
-    #[inline]
+    #[inline(always)]
     fn sense_middle(&self, scratch: &mut Scratch, states: &mut Vec<f64>, model: &Model) {
         let Scratch { flights, loads, frames, ambients, middles, rates, .. } = scratch;
         states.clone_from(&self.states);
@@ -131,7 +142,7 @@ impl Shard {
     }
 
     /// The whole step, with the loads at the middle.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, scratch: &Scratch, model: &Model, around: Around) {
         let Scratch { flights, loads, frames, middles, rates, .. } = scratch;
         let Shard { crafts, states, happenings, .. } = self;
@@ -175,7 +186,7 @@ impl Shard {
 }
 
 impl Scratch {
-    #[inline]
+    #[inline(always)]
     fn rows<'a>(
         &'a mut self,
         privates: &'a [Private],
@@ -189,7 +200,7 @@ impl Scratch {
 }
 
 /// The plugin's loads, and what the fittings add to them.
-#[inline]
+#[inline(always)]
 fn find_loads(crafts: &[Craft], model: &Model, rows: &mut Rows) -> Result<(), Fault> {
     model.loads(rows)?;
     for ((craft, flight), loads) in crafts.iter().zip(rows.flights).zip(&mut *rows.loads) {
@@ -199,7 +210,7 @@ fn find_loads(crafts: &[Craft], model: &Model, rows: &mut Rows) -> Result<(), Fa
 }
 
 /// Moves one aircraft's states on, within their bounds.
-#[inline]
+#[inline(always)]
 fn integrate(model: &Model, index: usize, states: &mut [f64], rates: &[f64], step_s: f64) {
     let variables = &model.description.states;
     let row = index * variables.len()..(index + 1) * variables.len();
@@ -213,7 +224,7 @@ fn integrate(model: &Model, index: usize, states: &mut [f64], rates: &[f64], ste
 impl Craft {
     /// Takes back a step that no aircraft could make. This also catches what is not a number. The
     /// loads were finite, so no plugin is to blame.
-    #[inline]
+    #[inline(always)]
     fn break_up_if_wild(&mut self) -> Option<Happening> {
         let Body { velocity_ecef_mps, rates_body_radps, .. } = self.body;
         if velocity_ecef_mps.length_squared() < WILD_M2PS2
@@ -240,7 +251,7 @@ impl Craft {
     }
 
     /// A whole tick, with the loads at its middle.
-    #[inline]
+    #[inline(always)]
     fn fly(
         &mut self,
         middle: &Body,

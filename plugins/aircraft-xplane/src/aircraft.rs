@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use hardpoint_plugin_api::prelude::*;
+use multiversion::multiversion;
 
 use crate::folder;
 use crate::graph::{Expr, Layout, Override, Program, Registers};
@@ -88,6 +89,23 @@ fn run<const N: usize>(program: &Program, registers: &mut Registers<N>, nows: &[
     program.run(registers, &std::array::from_fn(|lane| nows[lane].flight));
 }
 
+/// The loads of a fleet's first `count`. AVX2 does four lanes at once, and gives the same bits.
+#[multiversion(targets("x86_64+avx2"))]
+fn load_abreast(
+    aircraft: &DataAircraft,
+    registers: &mut Registers<LANES>,
+    fleet: &mut Fleet<()>,
+    count: usize,
+) {
+    for first in (0..count).step_by(LANES) {
+        let nows: [_; LANES] = std::array::from_fn(|lane| fleet.now(first + lane));
+        run(&aircraft.program, registers, &nows);
+        for lane in 0..LANES {
+            aircraft.store(registers, lane, &mut fleet.aircraft(first + lane).1);
+        }
+    }
+}
+
 impl Aircraft for DataAircraft {
     type State = ();
 
@@ -106,14 +124,8 @@ impl Aircraft for DataAircraft {
 
     fn fleet_loads(&self, fleet: &mut Fleet<()>) {
         let abreast = fleet.count() - fleet.count() % LANES;
-        for first in (0..abreast).step_by(LANES) {
-            ABREAST.with_borrow_mut(|registers| {
-                let nows: [_; LANES] = std::array::from_fn(|lane| fleet.now(first + lane));
-                run(&self.program, registers, &nows);
-                for lane in 0..LANES {
-                    self.store(registers, lane, &mut fleet.aircraft(first + lane).1);
-                }
-            });
+        if abreast > 0 {
+            ABREAST.with_borrow_mut(|registers| load_abreast(self, registers, fleet, abreast));
         }
         for index in abreast..fleet.count() {
             let (now, mut out) = fleet.aircraft(index);

@@ -147,6 +147,7 @@ impl Program {
         self.outputs.iter().map(move |&register| registers.values[register as usize][lane])
     }
 
+    #[inline(always)]
     pub fn run<const LANES: usize>(
         &self,
         registers: &mut Registers<LANES>,
