@@ -97,8 +97,7 @@ impl Input {
             }
             ["centre"] => {
                 self.mouse_centre = self.pointer;
-                self.sticks.clear();
-                self.rewrite_sticks();
+                self.centre_sticks();
             }
             ["reset-trim"] => {
                 for stick in STICKS {

@@ -75,7 +75,14 @@ impl Input {
             self.rewrite_sticks();
         }
         let is_free = |name: &&String| !self.held.iter().any(|held| held.hold.is_lever(name));
-        self.rests.keys().filter(is_free).for_each(|name| self.put_back(name, cockpit));
+        let sprung = self.rests.keys().filter(|name| is_momentary(name));
+        sprung.filter(is_free).for_each(|name| self.put_back(name, cockpit));
+    }
+
+    /// Lets the sticks spring back to their trims.
+    pub fn centre_sticks(&mut self) {
+        self.sticks.clear();
+        self.rewrite_sticks();
     }
 
     /// Makes the next tick write the sticks, even if they are at rest.

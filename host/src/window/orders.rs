@@ -174,7 +174,7 @@ impl Desk {
         (self.game.replay, self.showing.paused) = (None, false);
         self.input.forget_holds(&mut self.game);
         // The recorded pilot may have been pulling.
-        self.run("centre");
+        self.input.centre_sticks();
         self.game.tell(Ok("You have the controls.".into()));
         Ok(())
     }

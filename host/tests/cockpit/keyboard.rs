@@ -197,7 +197,11 @@ fn going_back_into_a_manoeuvre_frees_only_the_controls_that_the_player_has_touch
     ["Right", "Space"].into_iter().for_each(|key| rig.tap(key));
     rig.wait(0.5);
     assert_eq!(rig.control("trigger"), 0.0, "a tap frees a trigger that was left on");
-    assert_eq!(go_back(&mut rig), [0.0, 0.0, 1.0]);
+    for line in ["set controls/flaps 0", "hold flaps 0.5", "let-go flaps"] {
+        rig.run(line);
+        rig.wait(0.1);
+    }
+    assert_eq!(go_back(&mut rig), [0.0, 0.0, 1.0], "a lever that was once held stays put");
 }
 
 #[test]
